@@ -72,6 +72,63 @@ def test_a_colour_that_cannot_be_worked_out_is_a_finding(repo, declarations, sai
     assert said in run.json["findings"][0]["message"]
 
 
+LISTED = "pairs: [{text: --ink, background: --card}]"
+
+
+def gaps(run):
+    return next(c["partial_because"] for c in run.json["checks"] if c["rule"] == "theme/contrast")
+
+
+@pytest.mark.parametrize(
+    ("entries", "rules", "is_told"),
+    [
+        (LISTED, [], True),
+        (f"{LISTED}, conventions: false", [], False),
+        (f"{LISTED}, conventions: true", ["theme/contrast"], False),
+        (f"{LISTED}}}, {{path: a.css", ["theme/contrast"], False),
+        ("pairs: [{text: --card-fg, background: --card}]", ["theme/contrast"], False),
+    ],
+)
+def test_a_list_of_pairs_does_not_silently_hide_those_found_by_name(repo, entries, rules, is_told):
+    repo.write("a.css", ":root { --ink: #000; --card: #fff; --card-fg: #999; --box: 1px; --box-content: 0 }")
+    run = repo.config(f"themes: [{{path: a.css, {entries}}}]").check("--select", "theme")
+    assert run.rules == rules
+    assert ['1 pair in a.css; set "conventions: true"' in gap for gap in gaps(run)] == [True] * is_told
+
+
+def test_a_pair_on_the_command_line_is_meant_to_stand_alone(repo):
+    repo.write("a.css", ":root { --ink: #000; --card: #fff; --card-fg: #999; }")
+    run = repo.run("contrast", "a.css", "--pair", "--ink", "--card", "--format", "json")
+    assert (run.status, len(run.json["pairs"]), gaps(run)) == (0, 1, [])
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_a_fault"),
+    [
+        (":root { --a-color: inherit; --a-bg: #fff; }", False),
+        (":root { --b: initial; --a-color: var(--b); --a-bg: #fff; }", False),
+        (".a { --a-color: ; --a-bg: #fff; }", False),
+        (".a { --a-color: currentColor; --a-bg: #fff; }", False),
+        (":root { --a-color: #000; --a-bg: transparent; }", False),
+        (".a { --a-color: #000; --a-bg: #0001; }", False),
+        (":root { --a-color: #000; --a-bg: #0001; }", True),
+        (".a { --a-color: var(--slip); --a-bg: #fff; }", True),
+    ],
+)
+def test_a_colour_left_to_the_place_of_its_use_is_not_tested_unless_listed(repo, rule, is_a_fault):
+    repo.write("a.css", ":root { --card: #fff; --card-fg: #000; }" + rule)
+    run = repo.run("contrast", "a.css", "--format", "json")
+    assert run.rules == ["theme/unresolved-color"] * is_a_fault
+    results = {pair["text"]: pair["result"] for pair in run.json["pairs"]}
+    assert results == {"--card-fg": "passed", "--a-color": "failed" if is_a_fault else "not-tested"}
+    assert ["1 pair in a.css" in gap for gap in gaps(run)] == [not is_a_fault]
+    repo.config("themes: [{path: a.css}]")
+    shown = repo.run("accessibility", "--format", "json").json["themes"]
+    assert {pair["text"]: pair["result"] for theme in shown for pair in theme["pairs"]} == results
+    listed = repo.run("contrast", "a.css", "--pair", "--a-color", "--a-bg", "--format", "json")
+    assert listed.rules == ["theme/unresolved-color"]
+
+
 INHERITING = ":root { --ink: #111; --card: #fff; --card-foreground: var(--ink); }"
 # A rule, the elements under the root that it takes, and the text colour of the innermost.
 BELOW_THE_ROOT = [

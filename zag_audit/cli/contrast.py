@@ -65,7 +65,11 @@ def contrast(
         (
             files,
             replace(
-                source, pairs=pairs or source.pairs, under=layers or source.under, level=level or source.level
+                source,
+                pairs=pairs or source.pairs,
+                conventions=bool(source.conventions) if pairs else source.conventions,
+                under=layers or source.under,
+                level=level or source.level,
             ),
         )
         for files, source in sources

@@ -10,6 +10,7 @@ from zag_audit.themes.color import (
     REQUIRED,
     Color,
     Conformance,
+    Contextual,
     Disputed,
     NotAColor,
     Unresolved,
@@ -50,6 +51,8 @@ class Unmeasured(Struct, frozen=True):
     reason: str
     hint: str
     is_disputed: bool = False
+    is_open: bool = False
+    """Whether the pair was found by name, and leaves a colour to the place of its use. That is no fault."""
 
     @property
     def location(self) -> Location:
@@ -58,19 +61,27 @@ class Unmeasured(Struct, frozen=True):
         )
 
 
+def is_open(result: Measured | Unmeasured) -> bool:
+    return isinstance(result, Unmeasured) and result.is_open
+
+
 def measure_theme(theme: Theme, source: Source) -> Iterator[Measured | Unmeasured]:
-    given = {(pair.text, pair.background) for pair in source.pairs}
     for pair in theme.own(source.pairs):
         yield measure(theme, pair, source)
-    by_name = not given if source.conventions is None else source.conventions
-    for pair in theme.conventional_pairs() if by_name else ():
+    if not source.pairs if source.conventions is None else source.conventions:
+        yield from measure_by_name(theme, source)
+
+
+def measure_by_name(theme: Theme, source: Source) -> Iterator[Measured | Unmeasured]:
+    given = {(pair.text, pair.background) for pair in source.pairs}
+    for pair in theme.conventional_pairs():
         if (pair.text, pair.background) not in given:
-            result = measure(theme, pair, source)
+            result = measure(theme, pair, source, by_name=True)
             if isinstance(result, Measured) or not _only_named_alike(theme, pair):
                 yield result
 
 
-def measure(theme: Theme, pair: Pair, source: Source) -> Measured | Unmeasured:
+def measure(theme: Theme, pair: Pair, source: Source, by_name: bool = False) -> Measured | Unmeasured:
     name: str = pair.text
     try:
         text = _color(theme, name)
@@ -83,11 +94,13 @@ def measure(theme: Theme, pair: Pair, source: Source) -> Measured | Unmeasured:
         hint = "Define it in this file, or put this file in an entry with just one of those."
         return Unmeasured(theme, pair, source.level, name, str(error), hint, is_disputed=True)
     except Unresolved as error:
-        return Unmeasured(theme, pair, source.level, name, str(error), _hint(theme, name))
+        is_open = by_name and isinstance(error, Contextual)
+        return Unmeasured(theme, pair, source.level, name, str(error), _hint(theme, name), is_open=is_open)
     if background.alpha < 1:
         reason = "it is see-through, and nothing is known to lie under it"
         hint = 'Name the colour beneath it, with "under" in the config or --under.'
-        return Unmeasured(theme, pair, source.level, pair.background, reason, hint)
+        is_open = by_name and (not background.alpha or theme.is_component())
+        return Unmeasured(theme, pair, source.level, pair.background, reason, hint, is_open=is_open)
     text = text.over(background)
     return Measured(theme, pair, source.level, text, background, contrast(text, background))
 

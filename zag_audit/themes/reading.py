@@ -10,7 +10,7 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
 from zag_audit.core.references import Files
 from zag_audit.themes.editor import editor_theme
-from zag_audit.themes.measure import Measured, Unmeasured, measure_theme
+from zag_audit.themes.measure import Measured, Unmeasured, is_open, measure_by_name, measure_theme
 from zag_audit.themes.terminal import (
     NoBackground,
     alacritty_theme,
@@ -30,13 +30,15 @@ KINDS = "CSS, design tokens, VS Code themes, and Windows Terminal and Alacritty 
 class Survey(Struct):
     results: list[Measured | Unmeasured] = []
     themes: int = 0
-    """How many had a pair."""
+    """How many had a pair to judge."""
     pairless: list[str] = []
     """The paths that gave no pair."""
     components: list[str] = []
     """Those of them that are plainly no themes."""
     left_out: list[str] = []
     """For each other part that nobody can test, the reason."""
+    unlisted: list[Measured | Unmeasured] = []
+    """What names would have added, where a list of pairs turns them off and the config does not say so."""
     unmatched: list[tuple[Pair, list[str]]] = []
     """Each pair in the config of which no theme has either name, with the names that there are."""
     problems: list[ZagError] = []
@@ -54,7 +56,7 @@ class Survey(Struct):
             self.unmatched += ((pair, list(names)) for pair in missing)
 
     def _measure(self, path: str, found: Found, source: Source) -> None:
-        before, disputes = self.themes, []
+        before, disputes = len(self.results), []
         for theme in found.themes:
             results = []
             for result in measure_theme(theme, source):
@@ -64,9 +66,11 @@ class Survey(Struct):
                 else:
                     results.append(result)
             self.results += results
-            self.themes += bool(results)
+            self.themes += not all(map(is_open, results))
+            if source.pairs and source.conventions is None:
+                self.unlisted += measure_by_name(theme, source)
         self.left_out += dict.fromkeys([*found.left_out, *disputes[:1]])
-        if self.themes == before and not disputes:
+        if len(self.results) == before and not disputes:
             self.pairless.append(path)
             self.components += [path] if found.is_component else []
 
