@@ -3,16 +3,14 @@
 import json
 import os
 import select
-import signal
 import stat
-import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from zag_audit.runtime.hosts.files import open_beneath
-from zag_audit.runtime.hosts.kernel import PIDFD_SEND_SIGNAL, call
 from zag_audit.runtime.hosts.layout import TMP, Kind, Layout
 from zag_audit.runtime.hosts.processes import Tree, exit_notice, spawn
 from zag_audit.runtime.hosts.toolchains import real
@@ -22,34 +20,62 @@ ISOLATION = ("--unshare-user", "--unshare-all", "--new-session", "--die-with-par
 
 _PATIENCE = 5000  # milliseconds for killed processes to go
 
+# --die-with-parent holds only once the sandbox stands, and a start can be cut short before that. So this
+# shell leads bwrap's process group, and kills it when its input ends: when zag stops the command, or dies.
+# The sandbox's first process leaves the group, so it waits for the echo, by when the shell has its number.
+# That number could pass to another process, but a folder in /proc stays with its own.
+_GUARD = """\
+read -r first && { cd "/proc/$first"; echo; read -r _; [ -e stat ] && kill -KILL "$first"; }
+kill -KILL 0
+"""
+
 
 def start(bwrap: Sequence[str], walls: Walls, plan: Layout, argv: Sequence[str], cleanup: ExitStack) -> Tree:
     with ExitStack() as handed:
         options = _Options(walls, plan, handed, cleanup)
-        reading, writing = os.pipe()
-        with os.fdopen(reading, "rb") as report:
-            words = [*options.words(), "--info-fd", options.hand(writing)]
-            listed = options.data(b"".join(os.fsencode(word) + b"\0" for word in words))
+        listed = options.data(b"".join(os.fsencode(word) + b"\0" for word in options.words()))
+        return guarded([*bwrap, "--args", listed], argv, options.descriptors, cleanup)
+
+
+def guarded(bwrap: Sequence[str], argv: Sequence[str], handed: Sequence[int], cleanup: ExitStack) -> Tree:
+    guard = cleanup.enter_context(
+        Popen(
+            ["/bin/sh", "-c", _GUARD],
+            bufsize=0,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            cwd="/",
+            env={},
+            process_group=0,
+        )
+    )
+    assert guard.stdin and guard.stdout
+    lifeline, echo = guard.stdin, guard.stdout.fileno()
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as report:
+        with os.fdopen(writing, "wb"):
+            words = [*bwrap, "--info-fd", str(writing), "--block-fd", str(echo), "--", *argv]
             # With no variables, since one such as LD_PRELOAD would act before the walls stand.
-            head = spawn([*bwrap, "--args", listed, "--", *argv], {}, options.descriptors)
-            handed.close()
-            facts = report.read()
-    first = exit_notice(json.loads(facts)["child-pid"]) if facts.rstrip().endswith(b"}") else None
-    if first is not None:
-        cleanup.callback(os.close, first)
-    return Tree(head, lambda: _end(head, first))
+            head = spawn(words, {}, [*handed, writing, echo], group=guard.pid)
+        facts = report.read()
+    gone = None
+    if facts.rstrip().endswith(b"}"):
+        first = json.loads(facts)["child-pid"]
+        if (gone := exit_notice(first)) is not None:
+            cleanup.callback(os.close, gone)
+        lifeline.write(b"%d\n" % first)
 
+    def end() -> None:
+        """The first process of a namespace takes all others with it, and is the last to go."""
+        lifeline.close()
+        if gone is not None:
+            waiting = select.poll()
+            waiting.register(gone, select.POLLIN)
+            waiting.poll(_PATIENCE)
+        head.wait()
 
-def _end(head: subprocess.Popen[bytes], first: int | None) -> None:
-    """The first process of a namespace takes all others with it, and is the last to go."""
-    if first is not None:
-        with suppress(ProcessLookupError):
-            call(PIDFD_SEND_SIGNAL, first, signal.SIGKILL, None, 0)
-        gone = select.poll()
-        gone.register(first, select.POLLIN)
-        gone.poll(_PATIENCE)
-    head.kill()
-    head.wait()
+    return Tree(head, end)
 
 
 class _Options:
@@ -82,7 +108,7 @@ class _Options:
         for path in [path for path, kind in mounts.items() if kind == "bare"] + ([] if top else [Path("/")]):
             yield from ("--remount-ro", path)
 
-    def hand(self, descriptor: int) -> str:
+    def _hand(self, descriptor: int) -> str:
         self._handed.callback(os.close, descriptor)
         self.descriptors.append(descriptor)
         return str(descriptor)
@@ -91,7 +117,7 @@ class _Options:
         with TemporaryFile() as file:  # conda's Python has no memfd_create
             file.write(data)
             file.seek(0)
-            return self.hand(os.dup(file.fileno()))
+            return self._hand(os.dup(file.fileno()))
 
     def _mount(self, path: Path, kind: Kind) -> Iterator[str | Path]:
         match kind:
@@ -122,7 +148,7 @@ class _Options:
 
     def _held(self, path: Path) -> str:
         """By descriptor, since a command that still runs could put a link in the path's place."""
-        return self.hand(open_beneath("/", str(path).lstrip("/"), os.O_PATH))
+        return self._hand(open_beneath("/", str(path).lstrip("/"), os.O_PATH))
 
     def _stand_in(self, path: Path) -> Path:
         """An unreadable file that git takes for unchanged, so that `git diff` and `git commit -a` work."""

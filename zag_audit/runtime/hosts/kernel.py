@@ -7,8 +7,7 @@ import sys
 from functools import cache
 
 # All common processors give the newer calls the same numbers.
-PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434
-OPENAT2, LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE = 437, 444, 445
+PIDFD_OPEN, OPENAT2, LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE = 434, 437, 444, 445
 
 
 def call(number: int, *arguments: int | bytes | None) -> int:

@@ -1,14 +1,13 @@
 """Which confinement this computer offers. A program on PATH proves nothing, so each level is tried."""
 
 import os
-import subprocess
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
 from zag_audit.runtime.hosts import kept, landlock
-from zag_audit.runtime.hosts.bubblewrap import ISOLATION
+from zag_audit.runtime.hosts.bubblewrap import ISOLATION, guarded
 from zag_audit.runtime.hosts.toolchains import program, real
 from zag_audit.workspace.capabilities import Level
 
@@ -46,26 +45,14 @@ def working_bubblewrap(env: Mapping[str, str], root: Path | None) -> tuple[str, 
 def _tried(bwrap: str) -> tuple[str, ...]:
     for extra in (("--disable-userns",), ()):  # new in 0.8
         words = (bwrap, *ISOLATION, *extra)
-        with ExitStack() as stack, suppress(OSError, subprocess.SubprocessError):
+        with ExitStack() as stack, suppress(OSError):
             held = os.open("/etc", os.O_RDONLY)
             stack.callback(os.close, held)
-            mounts = (
-                "--ro-bind",
-                "/",
-                "/",
-                "--ro-bind-fd",
-                str(held),
-                "/etc",
-                "--proc",
-                "/proc",
-                "--dev",
-                "/dev",
-            )
-            argv = [*words, *mounts, *_NOTHING]
-            subprocess.run(
-                argv, stdin=subprocess.DEVNULL, capture_output=True, env={}, pass_fds=[held], check=True
-            )
-            return words
+            mounts = f"--ro-bind / / --ro-bind-fd {held} /etc --proc /proc --dev /dev".split()
+            head = guarded([*words, *mounts], _NOTHING, [held], stack).head
+            head.communicate()
+            if not head.returncode:
+                return words
     return ()
 
 

@@ -45,7 +45,10 @@ def launcher(argv: Sequence[str], folder: str) -> list[str]:
     return ["/bin/sh", "-c", _LAUNCHER, "sh", folder, *argv]
 
 
-def spawn(argv: Sequence[str], env: Mapping[str, str], descriptors: Sequence[int]) -> subprocess.Popen[bytes]:
+def spawn(
+    argv: Sequence[str], env: Mapping[str, str], descriptors: Sequence[int], group: int | None = None
+) -> subprocess.Popen[bytes]:
+    """In that process group, or else in a session of its own."""
     return subprocess.Popen(
         argv,
         stdin=subprocess.DEVNULL,
@@ -54,7 +57,8 @@ def spawn(argv: Sequence[str], env: Mapping[str, str], descriptors: Sequence[int
         cwd="/",
         env=env,
         pass_fds=descriptors,
-        start_new_session=True,
+        process_group=group,
+        start_new_session=group is None,
     )
 
 
