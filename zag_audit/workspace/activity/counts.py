@@ -65,8 +65,10 @@ class Activity(Struct, kw_only=True, rename=_KEYS):
     """Listings by `SERVER/TOOL`, a space, and the digest of what the server said of the tool."""
 
     def saw(self, at: str | None) -> None:
-        if at:
-            self.first_at, self.last_at = min(self.first_at or at, at), max(self.last_at or at, at)
+        if at and (not self.first_at or at < self.first_at):
+            self.first_at = at
+        if at and (not self.last_at or at > self.last_at):
+            self.last_at = at
 
     def __add__(self, other: "Activity") -> "Activity":
         total = Activity()
@@ -117,7 +119,8 @@ def count(counts: Counts, name: str) -> None:
 
 def note_use(activity: Activity, seen: Sightings, requests: Iterable[Request], line: int) -> None:
     """For one action that ran."""
-    capabilities, hosts = set[str](), set[str]()
+    capabilities: set[str] = set()
+    hosts: set[str] = set()
     for request in requests:
         capabilities.add(request.capability)
         if request.server:
@@ -126,10 +129,9 @@ def note_use(activity: Activity, seen: Sightings, requests: Iterable[Request], l
             hosts.add(request.host)
         elif request.capability in ("network.connect", "remote.execute"):
             seen.unnamed_hosts += 1
-    for names, counts, lines in (
-        (capabilities, activity.capabilities, seen.capabilities),
-        (hosts, activity.hosts, seen.hosts),
-    ):
-        for name in sorted(names):
-            count(counts, name)
-            lines.setdefault(name, line)
+    for capability in sorted(capabilities):
+        count(activity.capabilities, capability)
+        seen.capabilities.setdefault(capability, line)
+    for host in sorted(hosts):
+        count(activity.hosts, host)
+        seen.hosts.setdefault(host, line)

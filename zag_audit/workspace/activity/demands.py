@@ -80,25 +80,37 @@ def unmet(action: Action, root: str, granted: Sequence[Request]) -> Request | No
     """The first thing that it needed and was not granted."""
     is_loose = isinstance(action, CommandStarted) and markers_in(action.command) > 0
     had = {_gist(request, is_loose) for request in granted}
-    had |= {
-        (request.capability, None)
-        for request in granted
-        if is_loose and request.capability != "process.execute"
-    }
-    return next((need for need in _needs(action, root, granted) if _gist(need, is_loose) not in had), None)
+    if is_loose:
+        had |= {(request.capability, None) for request in granted if request.capability != "process.execute"}
+    for need in _needs(action, root, granted):
+        if _gist(need, is_loose) not in had:
+            return need
+    return None
 
 
 def is_own_git(action: CommandStarted, granted: Sequence[Request]) -> bool:
     """`git.sync` chooses its own commands, so they need git's capabilities and no other."""
+    if "process.execute" in [each.capability for each in granted]:
+        return False
     by_us = (each for each in granted if each.capability.startswith("git.") and each.command[:1] == ("git",))
-    is_ours = any(shlex.join(each.command) == action.command for each in by_us)
-    return is_ours and all(each.capability != "process.execute" for each in granted)
+    return any(_spells(each.command, action.command) for each in by_us)
+
+
+def _spells(words: tuple[str, ...], line: str) -> bool:
+    return bool(words) and shlex.join(words) == line
 
 
 def _needs(action: Action, root: str, granted: Sequence[Request]) -> Sequence[Request]:
     match action:
         case ModelCalled():
             return model_requests(action.host, "", with_key=bool(action.credential))
+        case CommandStarted() if action.confinement == REMOTE:
+            return remote_requests(parse_line(action.command), remote_host(action))
+        case CommandStarted():
+            return _of_command(action, root, granted)
+        case ToolStarted():
+            needs = _TOOL_NEEDS.get(action.tool, ("fs.read", "fs.write", "fs.delete"))
+            return [Request(need, action.path) for need in needs]
         case ServiceCalled() if action.service == VERS:
             return vers_requests(action.call, action.subject, action.host)
         case ServiceCalled():
@@ -107,20 +119,13 @@ def _needs(action: Action, root: str, granted: Sequence[Request]) -> Sequence[Re
             return service_requests(action.host, "", with_key=bool(action.credential))
         case ServerCalled():
             return server_requests(action.server, action.tool, action.host, with_key=bool(action.credential))
-        case CommandStarted() if action.confinement == REMOTE:
-            return remote_requests(parse_line(action.command), remote_host(action))
-        case ToolStarted():
-            return [
-                Request(need, action.path)
-                for need in _TOOL_NEEDS.get(action.tool, ("fs.read", "fs.write", "fs.delete"))
-            ]
         case JobSignalled():
             return [Request("process.signal")]
+
+
+def _of_command(action: CommandStarted, root: str, granted: Sequence[Request]) -> Sequence[Request]:
     # A workflow's argument list goes to no shell, even if its first word is one of a shell's own.
-    argv = next(
-        (each.command for each in granted if each.command and shlex.join(each.command) == action.command),
-        None,
-    )
+    argv = next((each.command for each in granted if _spells(each.command, action.command)), None)
     needs = _of_line(action.command, argv, root, action.folder)
     return (
         [need for need in needs if need.capability != "process.execute"]

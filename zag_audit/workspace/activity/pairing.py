@@ -19,10 +19,11 @@ class Pairing:
 
     def moved_on(self) -> None:
         """The run has done something else. Only a refusal beside it spares a question its answer."""
-        if self._waiting and self._asked_on and not self._has_a_refusal:
-            self._flaws.add(self._asked_on, "This decision asks a person, but the log holds no answer.")
-        self._closed |= dict.fromkeys(self._waiting, "asked a person, who had not answered")
-        self._waiting.clear()
+        if self._waiting:
+            if self._asked_on and not self._has_a_refusal:
+                self._flaws.add(self._asked_on, "This decision asks a person, but the log holds no answer.")
+            self._closed |= dict.fromkeys(self._waiting, "asked a person, who had not answered")
+            self._waiting.clear()
         self._has_a_refusal = False
 
     def decided(self, line: int, event: PolicyDecided) -> None:

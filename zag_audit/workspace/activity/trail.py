@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -27,6 +28,7 @@ from zag_audit.workspace.tool_servers import may_be_called
 OWN_GIT = "none (zag's own git)"
 _WITHOUT_AN_ACTION = ("vers_vm_use",)  # to come back from a machine touches nothing
 _NOT_IN_FORCE = ("untrusted", "changed", "wrong")
+_ABOUT_A_DECISION = {run.PolicyDecided, run.ApprovalAnswered}
 _EMPTY = sha256().hexdigest()
 
 _Decider = Callable[[Request], Decision]
@@ -81,11 +83,34 @@ class _Reader:
         self._blocks: dict[int | None, str] = {}
         self._policy = lru_cache(maxsize=16)(self._read_policy)
         self._decider = lru_cache(maxsize=16)(self._new_decider)
+        self._handlers: dict[type[run.InRun], Callable[[int, Any, _Run], object]] = {
+            run.PolicyDecided: self._decided,
+            run.ApprovalAnswered: self._answered,
+            run.ModelCalled: self._model_called,
+            run.ModelAnswered: self._model_ended,
+            run.ModelFailed: self._model_ended,
+            run.ServiceCalled: self._service_called,
+            run.ServerStarted: self._server,
+            run.ServerListed: self._server,
+            run.ServerCalled: self._server,
+            run.ToolRequested: self._tool_requested,
+            run.ToolStarted: self._tool_started,
+            run.ToolFinished: self._tool_finished,
+            run.JobsRead: self._jobs_read,
+            run.JobSignalled: self._act,
+            run.FileChanged: self._file_changed,
+            run.RunLimited: self._limited,
+            run.RunEnded: self._ended,
+        }
 
     def take(self, line: int, event: Event) -> None:
         if isinstance(event, run.InRun):
             self._activity.saw(event.at)
-            self._in_run(line, event, self._run_of(event))
+            kind, state = type(event), self._run_of(event)
+            if kind not in _ABOUT_A_DECISION:
+                state.pairing.moved_on()
+            if handle := self._handlers.get(kind):
+                handle(line, event, state)
         elif isinstance(event, run.RunStarted):
             self._start(event)
         elif isinstance(event, CommandStarted) and (event.run or not event.actor.startswith("person:")):
@@ -122,66 +147,67 @@ class _Reader:
             )
         return self._runs[event.run]
 
-    def _in_run(self, line: int, event: run.InRun, state: _Run) -> None:
-        activity = self._activity
-        if not isinstance(event, run.PolicyDecided | run.ApprovalAnswered):
-            state.pairing.moved_on()
-        if isinstance(event, run.PolicyDecided):
-            state.pairing.decided(line, event)
-            activity.decided(event.effect, event.ground, event.rule)
-            self._decide_again(line, event, state)
-        elif isinstance(event, run.ModelCalled):
-            self._act(line, event, state, Request("model.infer", host=event.host))
-            state.under_way[event.seq] = ""
-            count(activity.models, event.model)
-            self._trail.seen.models.setdefault(event.model, line)
-        elif isinstance(event, run.ModelAnswered | run.ModelFailed):
-            if state.under_way.pop(event.cause, None) is None:
-                self._stray(line, "A model answers here, but no decided call had gone out.")
-            if isinstance(event, run.ModelAnswered):
-                activity.answered(event.usage, event.cost_usd)
-        elif isinstance(event, run.ServiceCalled):
-            self._act(line, event, state, Request("network.connect", host=event.host))
-            state.under_way.setdefault(event.cause, "")
-        elif isinstance(event, run.ServerStarted | run.ServerListed | run.ServerCalled):
-            self._server(line, event, state)
-        elif isinstance(event, run.ToolRequested):
-            state.requested[event.seq] = event.tool
-        elif isinstance(event, run.JobsRead):
-            state.under_way.setdefault(event.cause, "")
-        elif isinstance(event, run.ToolStarted):
-            if state.requested.get(event.cause, event.tool) != event.tool:
-                self._stray(line, "This is not the tool that the model had called.")
-            granted = self._act(line, event, state)
-            may_write = any(each.capability == "fs.write" for each in granted)
-            state.under_way[event.cause] = event.path if may_write else ""
-        elif isinstance(event, run.ToolFinished):
-            state.requested.pop(event.cause, None)
-            # A bad call can bear any name, even one that quotes a file.
-            count(activity.tools, "(malformed)" if event.outcome == "malformed" else event.tool)
-            if (
-                state.under_way.pop(event.cause, None) is None
-                and event.outcome == "done"
-                and event.tool not in _WITHOUT_AN_ACTION
-            ):
-                self._stray(line, "This tool did its work, but no decided run of it had started.")
-        elif isinstance(event, run.FileChanged):
-            activity.file_changes += 1
-            if event.cause not in self._blocks and state.under_way.get(event.cause) != event.path:
-                self._stray(line, f"No decided action accounts for this change to {event.path[:200]}.")
-        elif isinstance(event, run.ApprovalAnswered):
-            state.pairing.answered(line, event)
-            is_a_person = event.actor.startswith("person:")
-            count(
-                activity.approvals,
-                "approved" if event.approved else "declined" if is_a_person else "unattended",
-            )
-        elif isinstance(event, run.JobSignalled):
-            self._act(line, event, state)
-        elif isinstance(event, run.RunLimited):
-            state.policies += (event.policy_object,)
-        elif isinstance(event, run.RunEnded):
-            del self._runs[event.run]
+    def _decided(self, line: int, event: run.PolicyDecided, state: _Run) -> None:
+        state.pairing.decided(line, event)
+        self._activity.decided(event.effect, event.ground, event.rule)
+        self._decide_again(line, event, state)
+
+    def _answered(self, line: int, event: run.ApprovalAnswered, state: _Run) -> None:
+        state.pairing.answered(line, event)
+        is_a_person = event.actor.startswith("person:")
+        answer = "approved" if event.approved else "declined" if is_a_person else "unattended"
+        count(self._activity.approvals, answer)
+
+    def _model_called(self, line: int, event: run.ModelCalled, state: _Run) -> None:
+        self._act(line, event, state, Request("model.infer", host=event.host))
+        state.under_way[event.seq] = ""
+        count(self._activity.models, event.model)
+        self._trail.seen.models.setdefault(event.model, line)
+
+    def _model_ended(self, line: int, event: run.ModelAnswered | run.ModelFailed, state: _Run) -> None:
+        if state.under_way.pop(event.cause, None) is None:
+            self._stray(line, "A model answers here, but no decided call had gone out.")
+        if isinstance(event, run.ModelAnswered):
+            self._activity.answered(event.usage, event.cost_usd)
+
+    def _service_called(self, line: int, event: run.ServiceCalled, state: _Run) -> None:
+        self._act(line, event, state, Request("network.connect", host=event.host))
+        state.under_way.setdefault(event.cause, "")
+
+    def _tool_requested(self, _: int, event: run.ToolRequested, state: _Run) -> None:
+        state.requested[event.seq] = event.tool
+
+    def _jobs_read(self, _: int, event: run.JobsRead, state: _Run) -> None:
+        state.under_way.setdefault(event.cause, "")
+
+    def _tool_started(self, line: int, event: run.ToolStarted, state: _Run) -> None:
+        if state.requested.get(event.cause, event.tool) != event.tool:
+            self._stray(line, "This is not the tool that the model had called.")
+        granted = self._act(line, event, state)
+        may_write = any(each.capability == "fs.write" for each in granted)
+        state.under_way[event.cause] = event.path if may_write else ""
+
+    def _tool_finished(self, line: int, event: run.ToolFinished, state: _Run) -> None:
+        state.requested.pop(event.cause, None)
+        # A bad call can bear any name, even one that quotes a file.
+        count(self._activity.tools, "(malformed)" if event.outcome == "malformed" else event.tool)
+        if (
+            state.under_way.pop(event.cause, None) is None
+            and event.outcome == "done"
+            and event.tool not in _WITHOUT_AN_ACTION
+        ):
+            self._stray(line, "This tool did its work, but no decided run of it had started.")
+
+    def _file_changed(self, line: int, event: run.FileChanged, state: _Run) -> None:
+        self._activity.file_changes += 1
+        if event.cause not in self._blocks and state.under_way.get(event.cause) != event.path:
+            self._stray(line, f"No decided action accounts for this change to {event.path[:200]}.")
+
+    def _limited(self, _: int, event: run.RunLimited, state: _Run) -> None:
+        state.policies += (event.policy_object,)
+
+    def _ended(self, _: int, event: run.RunEnded, __: _Run) -> None:
+        del self._runs[event.run]
 
     def _command(self, line: int, event: CommandStarted, state: _Run) -> None:
         self._blocks[event.seq] = event.command
@@ -228,10 +254,10 @@ class _Reader:
         """What is evident from the action itself counts as used, even where its decisions are missing."""
         self._trail.actions += 1
         granted = state.pairing.spend(line, action)
-        is_told = any(each.host == evident.host for each in granted) if evident else True
-        note_use(
-            self._activity, self._trail.seen, granted if is_told or not evident else [*granted, evident], line
-        )
+        used = granted
+        if evident and evident.host not in [each.host for each in granted]:
+            used = [*granted, evident]
+        note_use(self._activity, self._trail.seen, used, line)
         return granted
 
     def _stray(self, line: int, message: str) -> None:
@@ -246,7 +272,7 @@ class _Reader:
             )
             return
         again = decider(event.request)
-        if (again.effect, again.ground, again.rule) == (event.effect, event.ground, event.rule):
+        if again.effect == event.effect and again.ground == event.ground and again.rule == event.rule:
             return
         if markers_in(*event.request.command, event.request.path):  # the words that were decided are gone
             count(self._activity.not_examined, "decision on a secret")

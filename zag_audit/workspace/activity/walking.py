@@ -1,7 +1,7 @@
 """Goes through a log that nobody vouches for, and notes what is wrong with it on the way."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -91,7 +91,7 @@ class Walk:
 
     def _lines(self) -> Iterator[bytes]:
         with reading.opened(self._root) as file:
-            lines = (line for piece in reading.pieces(file) for line in reading.lines_of(piece))
+            lines = chain.from_iterable(map(reading.lines_of, reading.pieces(file)))
             yield from islice(lines, self.survey.events)
 
 

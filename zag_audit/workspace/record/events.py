@@ -1,4 +1,4 @@
-"""What the log can say. Users keep it for good: docs/record.md is the contract, and it only grows."""
+"""What the log can say. Users keep it for good: docs/formats/log.md is the contract, and it only grows."""
 
 from datetime import UTC, datetime
 from typing import Literal

@@ -1,8 +1,10 @@
 """What the log says of agents. An action names the decisions that it spends, so an auditor can pair them."""
 
+from operator import add
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from zag_audit.workspace.capabilities import Capability, Effect
 from zag_audit.workspace.record.events import Event
@@ -30,7 +32,7 @@ class Usage(Struct, frozen=True, omit_defaults=True):
         return self.prompt + self.output_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
+        return Usage(*map(add, astuple(self), astuple(other)))
 
 
 class RunStarted(Event, frozen=True, kw_only=True, tag="run.started"):
