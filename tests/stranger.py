@@ -1,4 +1,4 @@
-"""What an outsider could write from docs/ledger.md alone. It must never import zag_audit.
+"""What an outsider could write from docs/formats/ledger.md alone. It must never import zag_audit.
 
 When this and the product disagree, one of them has left the page.
 """

@@ -152,7 +152,7 @@ def test_the_gate_imports_no_browser(repo):
 
 
 def test_the_manual_names_every_key_and_its_example_passes(repo):
-    manual = (CHECKOUT / "docs" / "accessibility.md").read_text()
+    manual = (CHECKOUT / "docs/formats/subjects.md").read_text()
     assert [key for key in Node.__struct_encode_fields__ if f"| `{key}` |" not in manual] == []
     run = repo.write("app.a11y.json", re.search(r"```json\n(.*?)```", manual, re.S)[1]).check()
     assert {run.result(rule) for rule in (SIZE, NAME, ORDER)} == {"passed"}

@@ -269,7 +269,7 @@ def test_the_manual_names_every_list_and_field(folder):
         "as_of",
         "commit",
     }
-    manual = (CHECKOUT / "docs/notebooks.md").read_text()
+    manual = (CHECKOUT / "docs/formats/python.md").read_text()
     rows = re.findall(r"(?m)^\| `(\w+)` \| `(\w+)` \| (.*) \|$", manual)
     assert [name for name, _, _ in rows] == LISTS + AGENT_LISTS
     for name, kind, text in rows:

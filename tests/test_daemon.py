@@ -76,7 +76,7 @@ class Workspace:
         return self.log.read_bytes().splitlines(keepends=True)
 
     def add(self, *events):
-        """Writes as docs/record.md says, as another program would."""
+        """Writes as docs/formats/log.md says, as another program would."""
         self.log.parent.mkdir(exist_ok=True)
         old = self.lines() if self.log.exists() else []
         first = [] if old else [{"type": "log.started", "format": "zag-log", "version": 1}]

@@ -45,7 +45,7 @@ def stored(repo):
 
 
 def chained(bodies):
-    """As docs/record.md says, with none of our code."""
+    """As docs/formats/log.md says, with none of our code."""
     link, data = "0" * 64, b""
     for body in bodies:
         link = hashlib.sha256(link.encode() + body).hexdigest()

@@ -140,7 +140,7 @@ def test_a_mistake_is_named(home, text, wanted):
 
 def test_the_example_the_manual_and_the_shipped_data_are_valid_settings(home):
     assert load_agent_settings(home.write(OURS, example()).root) == (AgentSettings(), [])
-    manual = (CHECKOUT / "docs/models.md").read_text() + (CHECKOUT / "docs/settings.md").read_text()
+    manual = (CHECKOUT / "docs/models.md").read_text() + (CHECKOUT / "docs/agent.md").read_text()
     uncommented = re.sub(r"(?m)^# (?=\[|[a-z-]+ = )", "", example())
     shipped = (CHECKOUT / "vocab/providers.toml").read_text()
     for text in (uncommented, shipped, *re.findall(r"```toml\n(.*?)```", manual, re.S)):

@@ -1,4 +1,4 @@
-"""What the API gives. Each field is also a column, and docs/notebooks.md is the contract: it only grows."""
+"""What the API gives. Each field is a column. docs/formats/python.md is the contract, and it only grows."""
 
 from datetime import date, datetime
 

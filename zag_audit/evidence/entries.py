@@ -1,4 +1,4 @@
-"""The lines of a recording. Users keep these for good: docs/ledger.md is the contract, and it only grows."""
+"""The lines of a recording, kept for good. docs/formats/ledger.md is the contract, and it only grows."""
 
 from datetime import date
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The files that evidence is bound to, and their hashes. docs/ledger.md gives the rules."""
+"""The files that evidence is bound to, and their hashes. docs/formats/ledger.md gives the rules."""
 
 import os
 import re

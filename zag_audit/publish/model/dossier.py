@@ -32,7 +32,7 @@ class Dossier(Struct, frozen=True, kw_only=True):
     tool: str
     generated: datetime
     digest: str
-    """Of all the files that the reports are about, as docs/ledger.md defines it."""
+    """Of all the files that the reports are about, as docs/formats/ledger.md defines it."""
     context: Context
     statement: Statement
     entries: list[EntryView]

@@ -16,7 +16,7 @@ from zag_audit.workspace.requests import Request, from_root
 
 
 class Page(Protocol):
-    """The callbacks. Each one blocks until it has its answer. docs/browser.md gives their JSON."""
+    """The callbacks. Each one blocks until it has its answer. examples/browser/README.md gives their JSON."""
 
     def paths(self) -> str: ...
     def read(self, path: str) -> str: ...

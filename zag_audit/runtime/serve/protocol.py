@@ -1,4 +1,4 @@
-"""What passes over the socket. Other people's clients rely on docs/daemon.md, so this only grows."""
+"""What passes over the socket. Other people's clients rely on docs/formats/log.md, so this only grows."""
 
 from typing import Annotated
 
