@@ -87,6 +87,8 @@ def test_words_about_tags_hide_no_paragraph(repo, opening, closing):
     ("report", "words"),
     [
         (SCAN % '"results": [{"level": "error", "message": {"text": "m"}}], "results": []', "appears twice"),
+        (SCAN % '"results": [{"level": "high", "message": {}}]', '"error", "none", "note" or "warning"'),
+        (SCAN % '"results": [{"baselineState": "old", "message": {}}]', '"unchanged" or "updated"'),
         ('<testsuite><testcase name="é">\x1b[31m</testcase></testsuite>', "NO_COLOR"),
     ],
 )

@@ -503,3 +503,24 @@ def test_a_real_package_has_themes_and_is_green_after_init(folder, package):
         True,
         0,
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"bg": {"$value": "#fff"}, "fg": {"$value": "#999"},\n"fg": {"$value": "#000"}}',
+        '{"bg": {"$value": "#fff"}, /* { */ "fg": {"$value": "#999", "x": "}",\n"\\u0024value": "#000"}}',
+        '{"resolutionOrder": [], "sets": {},\n"sets": {}}',
+    ],
+    ids=["token", "value", "resolver"],
+)
+def test_a_key_that_a_token_file_repeats_is_an_error_at_its_place(repo, text):
+    run = repo.write("a.json", text).run("contrast", "a.json")
+    assert run.status == 2 and "a.json:2:1" in run.err and "appears twice" in run.err
+
+
+def test_of_a_key_that_an_editor_theme_repeats_the_last_counts_as_in_the_editor(repo):
+    text = (
+        '{"colors": {"editor.background": "#fff", "editor.foreground": "#000",\n"editor.foreground": "#999"}}'
+    )
+    assert repo.write("a.json", text).run("contrast", "a.json", "--format", "json").places == ["a.json:2:22"]

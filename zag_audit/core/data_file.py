@@ -26,6 +26,10 @@ class DataFile(ABC):
     @abstractmethod
     def locate_key(self, pointer: Pointer) -> Location: ...
 
+    def repeated_key(self) -> Text | None:
+        """One that an object holds twice. Only the parser of JSON lets that pass."""
+        return None
+
     def get(self, pointer: Pointer) -> Any:
         """The value there, or None."""
         node = self.root

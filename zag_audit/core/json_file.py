@@ -2,14 +2,16 @@
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 
 from zag_audit.core.data_file import DataFile, Pointer
+from zag_audit.core.english import listed
 from zag_audit.core.errors import ZagError
-from zag_audit.core.location import Lines, Location
+from zag_audit.core.location import Lines, Location, Text
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.core.slips import bad_syntax
 from zag_audit.core.tree import MAX_DEPTH, too_deep, too_many_digits
@@ -18,6 +20,7 @@ T = TypeVar("T")
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'  # one that is never closed is scanned only once
 _BRACKET = LazyPattern(rf"{_STRING}|([\[{{])|([\]}}])")
+_KEY = LazyPattern(rf"({_STRING})(\s*+:)?|[{{}}]")
 _COMMENT = LazyPattern(rf"{_STRING}|(//.*|/\*(?s:.*?)(?:\*/|\Z))")
 _LAST_COMMA = LazyPattern(rf"{_STRING}|(,)(?=\s*+[\]}}])")
 _MEMBER = LazyPattern(rf"[\s,]*+(?![\]}}])(?:({_STRING})\s*+:\s*+)?({_STRING}|)")
@@ -58,6 +61,9 @@ class JsonFile(DataFile):
     def locate_key(self, pointer: Pointer) -> Location:
         return self._lines.locate(*self._member(pointer)[0].span(1))
 
+    def repeated_key(self) -> Text | None:
+        return self._repeated_key
+
     def fit(self, shape: type[T], hint: str) -> T:
         """The whole file as a typed value, or an error at the part that does not fit."""
         try:
@@ -66,11 +72,29 @@ class JsonFile(DataFile):
             reason, _, where = str(error).partition(" - at `$")
             steps = re.findall(r"\.([^.\[`]+)|\[(\d+)\]", where.partition("[...]")[0])
             pointer = tuple(key or int(index) for key, index in steps)
+            if reason.startswith("Invalid enum value") and (choices := _choices(shape, pointer)):
+                reason += f". It must be {listed([json.dumps(each) for each in choices], 'or')}"
             raise ZagError(reason.replace("`", '"') + ".", hint, self.locate(pointer)) from error
 
     @cached_property
     def _lines(self) -> Lines:
         return Lines(self.path, self._text)
+
+    @cached_property
+    def _repeated_key(self) -> Text | None:
+        repeats: set[bool] = set()
+        json.loads(self._text, object_pairs_hook=lambda pairs: repeats.add(len(dict(pairs)) < len(pairs)))
+        objects: list[set[str]] = []
+        for token in _KEY.finditer(self._text) if any(repeats) else ():  # much slower than the parser
+            if token[0] == "{":
+                objects.append(set())
+            elif token[0] == "}":
+                objects.pop()
+            elif token[2]:
+                if (key := json.loads(token[1])) in objects[-1]:
+                    return Text.at(key, self._lines.locate(*token.span(1)))
+                objects[-1].add(key)
+        return None
 
     def _parse(self, comments: bool) -> Any:
         try:
@@ -101,6 +125,24 @@ class JsonFile(DataFile):
             if depth > MAX_DEPTH:
                 break
         return too_deep(self._lines.locate(*token.span()))
+
+
+def _choices(shape: Any, pointer: Pointer) -> list[object]:
+    """The fixed values that a shape allows at a place."""
+    from msgspec import inspect
+
+    def within(kind: inspect.Type, steps: Pointer) -> Iterator[object]:
+        if isinstance(kind, inspect.UnionType):
+            yield from (value for each in kind.types for value in within(each, steps))
+        elif isinstance(kind, inspect.LiteralType):
+            yield from kind.values
+        elif steps and isinstance(kind, inspect.CollectionType):
+            yield from within(kind.item_type, steps[1:])
+        elif steps and isinstance(kind, inspect.StructType):
+            fields = (field for field in kind.fields if field.encode_name == steps[0])
+            yield from (value for field in fields for value in within(field.type, steps[1:]))
+
+    return list(within(inspect.type_info(shape), pointer))
 
 
 def _nests_too_deep(root: Any) -> bool:

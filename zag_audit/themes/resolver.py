@@ -10,13 +10,14 @@ from zag_audit.core.tree import MAX_DEPTH, too_long_a_chain
 from zag_audit.themes.modes import in_modes, untested_modes
 from zag_audit.themes.theme import Found
 from zag_audit.themes.token_theme import TokenTheme
-from zag_audit.themes.tokens import Token, Tokens, read_tokens
+from zag_audit.themes.tokens import Token, Tokens, read_tokens, refuse_repeated_keys
 
 MAX_THEMES = 256
 
 
 def resolver_themes(file: DataFile, files: Files) -> Found:
     """One theme for each mix of contexts. A modifier that sets no colour keeps its default."""
+    refuse_repeated_keys(file)
     resolver = _Resolver(file, files)
     order = file.get(("resolutionOrder",))
     steps = [resolver.choices(("resolutionOrder", index)) for index in range(len(order))]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from zag_audit.core.data_file import DataFile, Pointer
 from zag_audit.core.errors import ZagError
+from zag_audit.core.tree import repeated_key
 
 MAX_EXTENDED = 200_000  # tokens that $extends may add to one file
 
@@ -31,6 +32,7 @@ Tokens = dict[str, Token]
 
 def read_tokens(file: DataFile, start: Pointer = ()) -> dict[str, Token]:
     """Each token by its dotted name."""
+    refuse_repeated_keys(file)
     tokens: dict[str, Token] = {}
     extensions: dict[str, tuple[str, Pointer]] = {}
     for name, pointer, node, type in _nodes(file.get(start), start, "", None):
@@ -45,6 +47,12 @@ def read_tokens(file: DataFile, start: Pointer = ()) -> dict[str, Token]:
             extensions[name] = target, (*pointer, "$extends")
     _extend(file, tokens, extensions)
     return tokens
+
+
+def refuse_repeated_keys(file: DataFile) -> None:
+    """Many tools read tokens, and JSON does not say which of two values they take. One would go untested."""
+    if (key := file.repeated_key()) is not None:
+        raise repeated_key(key)
 
 
 def _value_key(node: dict[str, Any]) -> str | None:

@@ -3,8 +3,6 @@
 import codecs
 import json
 import re
-from collections import Counter
-from typing import Any
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.json_file import JsonFile
@@ -46,12 +44,7 @@ def parse_json(text: str, name: str) -> JsonFile:
             raise
         # The usual hint is to mend the file by hand, which is wrong for evidence.
         raise ZagError(error.message, REWRITE, error.location) from error
-    json.loads(text, object_pairs_hook=lambda pairs: _refuse_repeats(pairs, name))
-    return file
-
-
-def _refuse_repeats(pairs: list[tuple[str, Any]], name: str) -> None:
-    if len(dict(pairs)) < len(pairs):
-        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+    if (key := file.repeated_key()) is not None:
         message = f"The key {json.dumps(key[:200])} appears twice in one object."
-        raise ZagError(message, "Keep one, since the last would hide the first.", Location(name))
+        raise ZagError(message, "Keep one, since the last would hide the first.", key.location)
+    return file
