@@ -259,3 +259,15 @@ def test_the_files_in_the_manual_pass_every_rule(repo):
         repo.write(path, text)
     run = repo.write("docs/purpose.md", "Notes.\n").check("--select", "risk", "--as-of", "2027-01-01")
     assert {check["result"] for check in run.json["checks"]} == {"passed"}
+
+
+def test_the_first_policy_gets_its_risks_ready_to_fill_in_and_a_blank_one_covers_nothing(repo):
+    assert repo.sh("zag", "policy", "--init").status == 0
+    hints = [finding["hint"] for finding in repo.check().json["findings"]]
+    entries = dict.fromkeys(hint.partition("fill it in: ")[2] for hint in hints)
+    assert (len(hints), len(entries)) == (5, 2)
+    register = "\n".join(["risks:", *entries])
+    blank = repo.write(RISKS, register).check().json["findings"]
+    assert ["does not yet say" in finding["message"] for finding in blank] == [True] * 5
+    run = repo.write(RISKS, register.replace("<what could go wrong>", "Source code leaks.")).check()
+    assert (run.status, run.result("risk/uncovered-capability")) == (0, "passed")

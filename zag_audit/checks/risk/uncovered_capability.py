@@ -1,7 +1,10 @@
+import json
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from zag_audit.checks.check import Gap, check
 from zag_audit.checks.risk.subject import GRANTS, risk_example, used_in_logs
+from zag_audit.core.english import is_placeholder
 from zag_audit.core.findings import Fault
 from zag_audit.core.location import Location
 from zag_audit.governance.risks import RISKS_FILE
@@ -9,6 +12,14 @@ from zag_audit.project.governance import Governance
 from zag_audit.workspace.policy import POLICY_FILE
 
 _POLICY = '[[rule]]\nid = "read"\nallow = ["fs.read"]\nbecause = "The agent reads the code."\n'
+
+
+class _Use(NamedTuple):
+    capability: str
+    location: Location
+    fact: str
+    group: str
+    """What one risk can cover, and a name for that risk."""
 
 
 @check(
@@ -24,19 +35,32 @@ def uncovered_capability(governance: Governance) -> Iterator[Fault | Gap]:
 
     An agent can use it with nobody watching, and nobody has written down what could go wrong.
     A capability needs no risk when a "deny" or "ask" rule with no scope takes it away, until an agent
-    has used it.
+    has used it. A risk whose statement is only a placeholder covers nothing.
     """
-    covered = {str(capability) for risk in governance.risks for capability in risk.capabilities}
+    stated = [risk for risk in governance.risks if not is_placeholder(risk.statement)]
+    covered = {str(capability) for risk in stated for capability in risk.capabilities}
+    uncovered: dict[str, _Use] = {}
+    for use in _uses(governance):
+        if use.capability not in covered:
+            uncovered.setdefault(use.capability, use)  # one risk mends it, however many rules allow it
     register = (*governance.risk_paths, RISKS_FILE)[0]
-    grants = governance.policy.grants() if governance.policy else ()
-    found = [(str(name), name.location, f'The rule "{rule.id}" allows {name}') for rule, name in grants]
-    for each in used_in_logs(governance):
-        uses = each.seen.capabilities.items()
-        found += [(name, Location.point(each.path, line), f"{each.who} used {name}") for name, line in uses]
-    for capability, location, fact in found:
-        if capability not in covered:
-            covered.add(capability)  # one risk mends it, however many rules allow it
-            hint = f'Add a risk with "capabilities: [{capability}]" to {register}.'
-            yield Fault(location, f"{fact}, and no risk names it.", hint, key=capability)
+    for name, location, fact, group in uncovered.values():
+        if draft := next((risk for risk in governance.risks if name in risk.capabilities), None):
+            lack = f'the risk "{draft.id}" does not yet say what could go wrong'
+            hint = f'Write its "statement" in {register}.'
+        else:
+            alike = ", ".join(use.capability for use in uncovered.values() if use.group == group)
+            entry = f"{{id: {json.dumps(group)}, statement: <what could go wrong>, capabilities: [{alike}]}}"
+            lack = "no risk names it"
+            hint = f'Put this line under "risks:" in {register}, once, and fill it in: - {entry}'
+        yield Fault(location, f"{fact}, and {lack}.", hint, key=name)
     if (trail := governance.project.agent_work.trail) and trail.damage:
         yield Gap(f"the log is broken at line {trail.damage[0].line:,}")
+
+
+def _uses(governance: Governance) -> Iterator[_Use]:
+    for rule, name in governance.policy.grants() if governance.policy else ():
+        yield _Use(str(name), name.location, f'The rule "{rule.id}" allows {name}', rule.id)
+    for each in used_in_logs(governance):
+        for used, line in each.seen.capabilities.items():
+            yield _Use(used, Location.point(each.path, line), f"{each.who} used {used}", used)
