@@ -170,3 +170,11 @@ def test_a_row_with_a_note_but_no_result_is_named(acme):
 def test_no_hint_would_write_over_a_sheet_that_holds_answers(acme):
     run = attest(acme, "requirement,Ergebnis,note\nacme-1/a,passed,Tried.\n")
     assert run.status == 2 and "Mend its header" in run.err and ">" not in run.err
+
+
+def test_a_sheet_can_come_through_a_pipe(acme):
+    text = f"\ufeff{HEADER}\r\nacme-1/a,passed,Design team,Tried it.\r\n"
+    wrong = acme.run("attest", "--from", "-", stdin=text.replace("passed", "maybe").encode())
+    assert wrong.status == 2 and "(standard input):2:10" in wrong.err
+    assert acme.run("attest", "--from", "-", stdin=text.encode()).status == 0
+    assert statuses(acme) == ["passed", "needs-person", "needs-person"]

@@ -17,7 +17,7 @@ from zag_audit.core.printable import printable
 from zag_audit.gate.evidence.attesting import Answer, Attester
 from zag_audit.gate.evidence.recorder import Recorder
 from zag_audit.gate.evidence.terms import Terms
-from zag_audit.gate.evidence.worksheet import MAKE_ONE, Defaults, Worksheet, read_worksheet
+from zag_audit.gate.evidence.worksheet import MAKE_ONE, Defaults, Worksheet, name_of, read_worksheet
 from zag_audit.gate.settings import require_sound_settings
 from zag_audit.project.project import Project
 
@@ -53,7 +53,7 @@ def attest(
     one of its input files changes. If a requirement does not apply, say so in the config instead.
 
     For many verdicts, fill in what "zag-audit export worksheet" writes, and give it with --from. Then
-    --by, --inputs, --expires and --variant stand in for empty cells.
+    --by, --inputs, --expires and --variant stand in for empty cells. "--from -" reads standard input.
     """
     require_sound_settings(project)
     terms = Terms(project)
@@ -100,7 +100,7 @@ def _attest_all(recorder: Recorder, sheet: Path, filled: Worksheet, form: str) -
         _ask_to_declare(sheet, filled.undeclared)
     if not filled.answers:
         hint = 'Write "passed" or "failed" under "result", and save the file.'
-        raise ZagError("The worksheet holds no verdict.", hint, Location(sheet.as_posix()))
+        raise ZagError("The worksheet holds no verdict.", hint, Location(name_of(sheet)))
     attester = Attester(recorder, sheet)
     made = [(answer, attester.entry(answer)) for answer in filled.answers]
     entries = [entry for _, entry in made if entry]
@@ -123,7 +123,7 @@ def _ask_to_declare(sheet: Path, reasons: dict[str, str]) -> NoReturn:
     """Nothing is recorded first, since the edit of the config would make verdicts on all files stale."""
     message = f"Nothing was recorded. The config must first rule out {counted(len(reasons), 'requirement')}."
     hint = 'Put these lines under "requirements:" in zag-audit.yaml, and run this again.'
-    print_error(ZagError(message, hint, Location(sheet.as_posix())))
+    print_error(ZagError(message, hint, Location(name_of(sheet))))
     for id, reason in reasons.items():
         key, text = (json.dumps(printable(each), ensure_ascii=False) for each in (id, reason))
         print_out(f"  {key}: {{not-applicable: {text}}}\n", to_stderr=True)

@@ -12,7 +12,7 @@ from zag_audit.cli.options import with_project
 from zag_audit.cli.reporting import Output, finish, with_request
 from zag_audit.core.english import counted
 from zag_audit.core.errors import ZagError
-from zag_audit.core.files import MAX_FILE_BYTES, decode, refuse_large
+from zag_audit.core.files import decode, read_standard_input
 from zag_audit.gate.baseline import BASELINE_FILE
 from zag_audit.gate.report import Report
 from zag_audit.gate.run import Request, run_gate
@@ -64,8 +64,7 @@ def lint(
 
 def _read_input(project: Project, path: Path | None) -> dict[str, bytes]:
     name = input_name(project, path)
-    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    refuse_large(len(data), name)
+    data = read_standard_input(name)
     project.buffers[name] = decode(data, name)
     return {name: data}
 

@@ -1,6 +1,7 @@
 """Reading and writing users' files."""
 
 import os
+import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,12 @@ def read_text(path: Path, name: str, limit: int = MAX_FILE_BYTES, otherwise: str
         return decode(path.read_bytes(), name, otherwise)
     except OSError as error:
         raise unreadable(error, name) from error
+
+
+def read_standard_input(name: str) -> bytes:
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    refuse_large(len(data), name)
+    return data
 
 
 def unreadable(error: OSError, name: str) -> ZagError:

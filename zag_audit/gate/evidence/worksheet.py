@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from zag_audit.core.english import listed
 from zag_audit.core.errors import ZagError, nearest
-from zag_audit.core.files import read_text
+from zag_audit.core.files import decode, read_standard_input, read_text
 from zag_audit.core.location import Location, Text
 from zag_audit.core.table import is_failed_formula, read_table
 from zag_audit.evidence.status import Demand
@@ -20,6 +20,7 @@ from zag_audit.governance.values import is_a_reason
 COLUMNS = ("requirement", "title", "question", "result", "by", "note", "inputs", "expires", "variant")
 MAKE_ONE = 'Make one with "zag-audit export worksheet > ../answers.csv".'
 
+_PIPED = "(standard input)"
 _NEEDED = ("requirement", "result", "note")
 _VERDICTS: dict[str, Literal["passed", "failed"]] = {
     "pass": "passed",
@@ -94,13 +95,19 @@ def _answer(cells: Cells, demand: Demand, result: Literal["passed", "failed"], d
     )
 
 
+def name_of(file: Path) -> str:
+    return _PIPED if file == Path("-") else file.as_posix()
+
+
 def _rows(file: Path) -> Iterator[Cells]:
     """Only the cells that hold something."""
-    name = file.as_posix()
+    name = name_of(file)
     try:
-        text = read_text(file, name)
+        text = decode(read_standard_input(name), name) if name == _PIPED else read_text(file, name)
     except ZagError as error:
-        hint = 'Save it as "CSV UTF-8".' if file.is_file() else f"Check the path. {MAKE_ONE}"
+        hint = (
+            'Save it as "CSV UTF-8".' if name == _PIPED or file.is_file() else f"Check the path. {MAKE_ONE}"
+        )
         raise ZagError(error.message, hint, error.location) from error
     header, rows = read_table(text, name, _known) or ([], [])
     names = list(map(_letters, header))
