@@ -1,4 +1,4 @@
-"""The files of a pack that a program reads. docs/reports.md is the contract, and it only grows."""
+"""The files of a pack that a program reads. docs/formats/ledger.md is the contract, and it only grows."""
 
 import os
 from collections.abc import Iterator
@@ -9,11 +9,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from zag_audit.core.location import Text
+from zag_audit.core.errors import ZagError
+from zag_audit.core.location import Location, Text
 from zag_audit.evidence.standing import Today
 from zag_audit.evidence.status import Demand
 from zag_audit.gate.evidence.judge import Judge
 from zag_audit.governance.metrics import Metric, Metrics
+from zag_audit.project.packs import FORMAT, MANIFEST
 
 VERSION = 1
 SIGNATURE = "manifest.sig"
@@ -23,6 +25,18 @@ LEDGER = "ledger"
 
 # File managers drop these into any folder that someone opens.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+class Stamp(Struct):
+    """What the manifest of every version holds."""
+
+    format: str
+    version: int
+
+    def refuse_newer(self, folder: Path, hint: str) -> None:
+        if self.format == FORMAT and self.version > VERSION:
+            message = f"This pack has format version {self.version}. This release reads {VERSION}."
+            raise ZagError(message, hint, Location((folder / MANIFEST).as_posix()))
 
 
 class Manifest(Struct, frozen=True, kw_only=True):

@@ -24,6 +24,7 @@ from zag_audit.publish.pack.manifest import (
     VERSION,
     Basis,
     Manifest,
+    Stamp,
     files_in,
     hash_of,
 )
@@ -40,11 +41,6 @@ class Flaw(Struct, frozen=True):
     path: str
     kind: Kind
     message: str
-
-
-class _Stamp(Struct):
-    format: str
-    version: int
 
 
 class _UnreadableError(Exception):
@@ -114,10 +110,8 @@ class Inspection:
             self.rejudged = True
 
     def _manifest(self) -> Manifest:
-        stamp = self._read(MANIFEST, _Stamp)
-        if stamp.format == FORMAT and stamp.version > VERSION:
-            message = f"This pack has format version {stamp.version}. This release reads {VERSION}."
-            raise ZagError(message, "Upgrade zag-audit.", Location((self.folder / MANIFEST).as_posix()))
+        stamp = self._read(MANIFEST, Stamp)
+        stamp.refuse_newer(self.folder, "Upgrade zag-audit.")
         if (stamp.format, stamp.version) != (FORMAT, VERSION):
             raise _UnreadableError(Flaw(MANIFEST, "damaged", "It is not the manifest of a pack."))
         return self._read(MANIFEST, Manifest)

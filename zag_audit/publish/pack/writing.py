@@ -10,7 +10,7 @@ import msgspec
 from zag_audit.core.english import some
 from zag_audit.core.errors import ZagError
 from zag_audit.project.packs import MANIFEST, is_pack
-from zag_audit.publish.pack.manifest import SIGNATURE, Manifest, files_in, hash_of
+from zag_audit.publish.pack.manifest import SIGNATURE, Manifest, Stamp, files_in, hash_of
 
 _ELSEWHERE = "Name a new or empty folder with --out."
 
@@ -26,7 +26,9 @@ def own_files(out: Path) -> dict[str, str | None]:
             raise ZagError(f'"{out}" is not empty, and is not a pack.', _ELSEWHERE)
         return {}
     try:
-        listed = msgspec.json.decode((out / MANIFEST).read_bytes(), type=Manifest).files
+        manifest = (out / MANIFEST).read_bytes()
+        msgspec.json.decode(manifest, type=Stamp).refuse_newer(out, f"Upgrade zag-audit. Or: {_ELSEWHERE}")
+        listed = msgspec.json.decode(manifest, type=Manifest).files
     except ValueError as error:
         raise ZagError(f'The manifest of the pack in "{out}" is damaged.', _ELSEWHERE) from error
     found = list(files_in(out))
