@@ -142,3 +142,33 @@ def test_a_fix_never_gets_a_new_finding_accepted(repo):
     repo.write("a.md", long_sentence("We")).run("init")
     repo.write("a.md", long_sentence("They") + long_sentence("We")).run("lint", "--fix", "--no-baseline")
     assert "a.md:1:1" in repo.check().places
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "config"),
+    [
+        ("a.css", ":root { --a: #fff; --a-fg: #999; --b: #fff; --b-fg: var(--c); }", "themes: [{path: %s}]"),
+        ("a.json", '{"bg": {"$value": "#fff"}, "fg": {"$value": "#999"}}', "themes: [{path: %s}]"),
+        ("a.json", '{"properties": {"user_id": {}, "userId": {}}}', "metadata: {interfaces: [%s]}"),
+        ("a.yaml", "concepts: [{id: ash, term: ash}]", "vocabulary: [%s]"),
+    ],
+    ids=["stylesheet", "tokens", "schema", "vocabulary"],
+)
+def test_any_renamed_file_keeps_its_accepted_findings(repo, name, text, config):
+    accepted = repo.write(name, text).config(config % name).run("baseline", "--format", "json").json["added"]
+    (repo.root / name).rename(repo.root / f"new-{name}")
+    run = repo.config(config % f"new-{name}").check()
+    assert accepted and (run.places, run.json["notices"], len(run.json["accepted"])) == ([], [], accepted)
+
+
+def test_after_a_patch_the_gate_says_how_to_bring_the_baseline_along(repo):
+    repo.write("a.md", long_sentence("We")).run("init")
+    patch = repo.run("lint", "--diff", "--no-baseline").out
+    assert repo.sh("git", "apply", stdin=patch.encode()).status == 0
+    run = repo.run("check")
+    assert run.status == 1
+    for step in ("baseline --select prose/long-sentence", "baseline --prune"):
+        assert f'"zag-audit {step}"' in run.out
+        repo.run(*step.split())
+    run = repo.check()
+    assert (run.status, run.json["notices"]) == (0, [])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from zag_audit.core.findings import Accepted, AcceptedBy
+from zag_audit.core.findings import Accepted, AcceptedBy, Finding
 from zag_audit.core.location import Location
 from zag_audit.gate.baseline import BASELINE_FILE, Entry, match
 from zag_audit.gate.report import Notice, Report
@@ -43,15 +43,25 @@ def apply_baseline(
     everything = [*report.findings, *(accepted.finding for accepted in report.accepted)]
     fingerprints, unmatched = match(root, entries, everything)
     _accept(report, fingerprints, "baseline", f"It is in {BASELINE_FILE}.")
-    report.notices += _dead_entry_notices(entries, sorted(filter(looked_for, unmatched)))
+    report.notices += _dead_entry_notices(entries, sorted(filter(looked_for, unmatched)), report.findings)
 
 
-def _dead_entry_notices(entries: Sequence[Entry], dead: Sequence[Entry]) -> Iterator[Notice]:
+def _dead_entry_notices(
+    entries: Sequence[Entry], dead: Sequence[Entry], new: Sequence[Finding]
+) -> Iterator[Notice]:
     lines = {entry: line for line, entry in enumerate(entries, 2)} if dead else {}
-    for entry in dead:
+    heirs = {(finding.location.path, finding.rule) for finding in new} if dead else set()
+    # Only a few notices are shown, and these explain why the gate has closed.
+    for entry in sorted(dead, key=lambda entry: (entry.path, entry.rule) not in heirs):
         message = f"The baseline entry for {entry.rule} in {entry.path} is dead: it matches no finding."
         location = Location.point(BASELINE_FILE, lines[entry])
-        yield Notice("dead-baseline-entry", location, message, 'Run "zag-audit baseline --prune".')
+        hint = 'Run "zag-audit baseline --prune".'
+        if (entry.path, entry.rule) in heirs:
+            hint = (
+                "An edit or a patch may have made the new finding there out of it. If so, mend that,"
+                f' or run "zag-audit baseline --select {entry.rule}" to accept all findings of the rule.'
+            )
+        yield Notice("dead-baseline-entry", location, message, hint)
 
 
 def _accept(report: Report, fingerprints: set[str], by: AcceptedBy, reason: str) -> None:
