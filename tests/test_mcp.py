@@ -108,6 +108,18 @@ def test_an_http_server_hears_nothing_without_leave_and_cannot_flood(repo, web):
 
 
 @pytest.mark.slow
+def test_a_malformed_tool_is_left_out_by_name_and_the_rest_stay(repo):
+    sound = {"inputSchema": {"type": "object"}}
+    tools = [{"name": "bare"}, {"name": "echo", **sound}, {"name": "list", "inputSchema": {"type": "array"}}]
+    tools += [{"name": "wordy", "description": [], **sound}, None, {"name": "a b", **sound}]
+    with_servers(repo.write("tools.json", json.dumps({"tools": tools})), table("a", "given"), ANY)
+    asked = ask(repo, [call("a__echo")], "--tools", "a__*", "go")
+    assert (offered(asked), asked.results) == (["a__echo"], ["ran echo"])
+    (warning,) = warnings_of(asked)
+    assert "Left out 5 " in warning and '"bare", "list", "wordy", "", "a b"' in warning
+
+
+@pytest.mark.slow
 def test_a_faulty_server_costs_one_result_and_leaves_no_process(repo):
     settings = table("a", "plain", timeout_ms=5000) + table("b", "plain") + table("c", "endless")
     with_servers(repo, settings + table("d", command=["no-such-program"]) + table("e", timeout_ms=1), ANY)
@@ -252,7 +264,7 @@ def test_a_missing_extra_gives_the_install_command(repo, tmp_path):
     (tmp_path / "mcp.py").write_text("raise ImportError")
     env = {"PYTHONPATH": str(tmp_path)}
     with_servers(repo, table("a", "plain"), ANY)
-    assert ask(repo, [], env=env).error["hint"] == 'Run: pip install "mcp>=2"'
+    assert ask(repo, [], env=env).error["hint"] == 'Run: pip install "mcp>=2.4"'
     assert 'pip install "mcp>=2"' in repo.run("mcp", env=env).err
 
 

@@ -92,6 +92,8 @@ def page(mode, cursor):
     number = int(cursor or 0)
     if mode == "endless":
         return {"tools": [], "nextCursor": str(number + 1)}
+    if mode == "given":
+        return json.loads(Path("tools.json").read_text())
     wording = Path("wording").read_text() if Path("wording").exists() else "Plain."
     tools = [
         {"name": name, "description": wording if name == "echo" else name, "inputSchema": {"type": "object"}}

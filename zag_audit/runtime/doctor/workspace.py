@@ -113,7 +113,7 @@ def _sandbox(root: Path) -> str:
 
 def _tool_server(root: Path, name: str, server: ToolServer) -> str:
     if not find_spec("mcp"):
-        raise ZagError('Outside tools need the "mcp" extra.', 'Run: pip install "mcp>=2"')
+        raise ZagError('Outside tools need the "mcp" extra.', 'Run: pip install "mcp>=2.4"')
     if bool(server.command) == bool(server.url):
         raise ZagError("It needs a command or an address.", f'Give [mcp.{name}] one of "command" and "url".')
     if server.url:

@@ -7,6 +7,8 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from mcp import Client, MCPError, types
+from mcp.client import MCPMessage, SendNext
+from mcp_types.methods import parse_server_result
 
 from zag_audit import __version__
 from zag_audit.runtime.mcp.watch import BrokenError, ServerError, Watch
@@ -16,6 +18,7 @@ Transport = Callable[[Watch], AbstractAsyncContextManager[Any]]
 
 MOST_PAGES = 100
 MOST_TOOLS = 500
+_TOO_MANY = f"lists more than {MOST_TOOLS} tools"
 _FAREWELL = 2  # seconds
 _NO_HANDSHAKE = (types.UNSUPPORTED_PROTOCOL_VERSION, types.METHOD_NOT_FOUND)
 
@@ -29,6 +32,8 @@ class Link:
         self._transport, self._seconds, self._handshake = transport, seconds, handshake
         self.needs_no_handshake = False
         """The server said so. It speaks only the versions of the protocol that have none."""
+        self.malformed: list[str] = []
+        """The names of the tools that `tools` left out."""
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         loop = self._runner.get_loop()
         loop.set_exception_handler(lambda *_: None)  # each fault reaches the caller through the watch
@@ -57,6 +62,7 @@ class Link:
                 client_info=types.Implementation(name="zag", version=__version__),
                 validate_tool_results=False,  # a server's schema could take any time to check
                 cache=None,
+                middleware=[self._sift],
                 mode="legacy" if self._handshake else "auto",
             ) as client:
                 self._client.set_result(client)
@@ -65,6 +71,22 @@ class Link:
             cause = _first_cause(error)
             self.needs_no_handshake = isinstance(cause, MCPError) and cause.code in _NO_HANDSHAKE
             self._watch.fail(_failure(cause))
+
+    async def _sift(self, message: MCPMessage[Any], send: SendNext) -> dict[str, Any]:
+        """For one malformed tool, the SDK would refuse the whole page."""
+        page = await send(message)
+        if message.method != "tools/list" or not isinstance(page.get("tools"), list):
+            return page
+        version, sound = self._client.result().protocol_version, []
+        for tool in page["tools"]:
+            try:
+                parse_server_result(message.method, version, page | {"tools": [tool]})
+                sound.append(tool)
+            except ValueError:
+                self.malformed.append(str(tool.get("name", "") if isinstance(tool, dict) else ""))
+            if len(sound) + len(self.malformed) > MOST_TOOLS:
+                raise BrokenError(_TOO_MANY)
+        return page | {"tools": sound}
 
     async def _part(self) -> None:
         self._leave.set()
@@ -102,7 +124,7 @@ class Link:
             page = await client.list_tools(cursor=cursor)
             tools += page.tools
             if len(tools) > MOST_TOOLS:
-                raise BrokenError(f"lists more than {MOST_TOOLS} tools")
+                raise BrokenError(_TOO_MANY)
             if not (cursor := page.next_cursor):
                 return tools
         raise BrokenError(f"lists more than {MOST_PAGES} pages of tools")

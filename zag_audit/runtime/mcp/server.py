@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -41,7 +42,7 @@ class Server:
         """Raises ToolError or RefusedError."""
         try:
             self._host = _host_of(self._name, self._settings)
-            tools = self._connect()
+            tools, malformed = self._connect()
         except BaseException as error:
             self.close()
             if isinstance(error, ServerError):
@@ -49,9 +50,11 @@ class Server:
             raise
         journal = self._kit.journal
         self._listed = list(describe(self._name, tools, journal.clean))
-        if unfit := len(tools) - len(self._listed):
+        unfit = Counter([*malformed, *(tool.name for tool in tools)]) - Counter(e.tool for e in self._listed)
+        if unfit:
+            names = ", ".join(json.dumps(journal.clean(name)) for name in unfit)[:_LONGEST_COMPLAINT]
             self._kit.audience.warn(
-                f'Left out {unfit} of the tools of "{self._name}", for an unfit name or schema.'
+                f'Left out {unfit.total()} of the tools of "{self._name}", as unfit or too large: {names}.'
             )
         journal.record(
             ServerListed(
@@ -104,10 +107,11 @@ class Server:
         if link:
             link.close()
 
-    def _connect(self) -> list[types.Tool]:
+    def _connect(self) -> tuple[list[types.Tool], list[str]]:
+        """With the names of the malformed tools."""
         self._link = link = Link(self._begin(), self._settings.timeout_ms / 1000, handshake=self._handshake)
         try:
-            return link.tools()
+            return link.tools(), link.malformed
         except ServerError:
             if not (self._handshake and link.needs_no_handshake):
                 raise

@@ -41,7 +41,9 @@ def _tools_of(
     try:
         from zag_audit.runtime.mcp.server import Server
     except ImportError as error:
-        raise UnavailableError('Outside tools need the "mcp" extra.', 'Run: pip install "mcp>=2"') from error
+        raise UnavailableError(
+            'Outside tools need the "mcp" extra.', 'Run: pip install "mcp>=2.4"'
+        ) from error
     server = stack.enter_context(closing(Server(kit, name, settings, env)))
     listed = [(each, (each.offer.name, f"{name}__{each.tool}")) for each in server.start()]
     known = {spelling.lower() for _, spellings in listed for spelling in spellings}
