@@ -58,7 +58,8 @@ def read_plan(text: str, name: str = "the plan", *, strict: bool) -> list[Item]:
             items.append(_item(index + 1, given, strict))
         except PlanError as error:
             raise PlanError(error.message, location=file.locate((*top, index))) from error
-    for index, problem in _problems(items):
+    if first := next(_problems(items), None):
+        index, problem = first
         raise PlanError(problem, location=file.locate((*top, index)))
     return items
 
