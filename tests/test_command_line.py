@@ -83,6 +83,32 @@ def test_tab_completes_the_flags_of_a_bare_task():
     assert [item.value for item in zag.shell_complete(click.Context(zag), "--sess")] == ["--session"]
 
 
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("zag ask --tools gr", "plain,grep"),
+        (
+            "zag --exclude-tools read,",
+            " ".join(f"plain,read,{t}" for t in "bash write edit ls grep find".split()),
+        ),
+        ("zag fix it --role cr", "plain,critic"),
+        ("zag fleet run --step-limit ", ""),
+        ("zag fleet run --items p", "file,p"),
+        ("zag skills --mode j", "plain,json"),
+        ("zagd status --root d", "dir,d"),
+        ("zag-audit check --as-of ", ""),
+        ("zag-audit check --format zz", ""),
+        ("zag-audit lint --fix d", "file,d"),
+    ],
+)
+def test_tab_offers_a_path_only_where_one_fits(folder, line, offered):
+    program = line.split()[0]
+    env = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+    env[f"_{program.upper().replace('-', '_')}_COMPLETE"] = "bash_complete"
+    run = folder.sh(program, env=env)
+    assert (run.status, run.out.split()) == (0, offered.split())
+
+
 @each_program
 def test_a_wrong_root_gets_a_guess(repo, program, command):
     assert 'Did you mean "docs"' in repo.write("docs/a.md", "").sh(program, command, "--root", "dosc").err

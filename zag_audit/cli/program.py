@@ -44,7 +44,7 @@ class Program(click.Group):
             if shell in _SHELLS and step == "complete":
                 from zag_audit.cli.completion import completer, offers
 
-                print_out(offers(completer(self, shell, self._tab_variable)))
+                print_out(offers(completer(self, shell, self._tab_variable), self.spelt_out))
             else:
                 self(prog_name=self.name)
         except Exception as error:

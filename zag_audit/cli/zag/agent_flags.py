@@ -1,6 +1,7 @@
 """The flags that every command with an agent shares."""
 
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -29,6 +30,17 @@ def _switch(name: str, help: str) -> Callable[[F], F]:
 
 def _count(name: str, help: str, least: int = 0, default: int | None = None) -> Callable[[F], F]:
     return click.option(name, type=click.IntRange(least, 10**9), metavar="N", default=default, help=help)
+
+
+def _tools(name: str, help: str) -> Callable[[F], F]:
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+        from zag_audit.runtime.tools.toolbox import tools_at_hand
+
+        *chosen, last = typed.split(",")
+        left = (tool for tool in tools_at_hand(os.environ) if tool not in chosen)
+        return [",".join([*chosen, tool]) for tool in left if tool.startswith(last)]
+
+    return click.option(name, metavar="LIST", help=help, shell_complete=complete)
 
 
 def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -65,8 +77,8 @@ run_flags = all_of(
     ),
     _count("--compact-keep-recent", "How many recent tokens a summary leaves whole. Default: 20000."),
     _switch("--no-compact", "Never summarise."),
-    click.option("--tools", metavar="LIST", help="Offer only these tools, as in read,grep."),
-    click.option("--exclude-tools", metavar="LIST", help="Offer all tools but these."),
+    _tools("--tools", "Offer only these tools, as in read,grep."),
+    _tools("--exclude-tools", "Offer all tools but these."),
     _switch("--no-tools", "Offer no tool."),
     click.option("-v", "--verbose", is_flag=True, help="Show each call, and all of each command's output."),
 )

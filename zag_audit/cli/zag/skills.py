@@ -6,6 +6,7 @@ import click
 from zag_audit.cli.console import print_out
 from zag_audit.cli.flags import Choice
 from zag_audit.cli.workspace import print_json, print_lines, root_option, warn
+from zag_audit.cli.zag.agent_flags import mode_flag
 from zag_audit.cli.zag.watching import as_text, wants_json
 from zag_audit.core.english import counted, listed
 from zag_audit.core.errors import ZagError
@@ -16,17 +17,15 @@ from zag_audit.runtime.failures import InvalidArgumentError, MissingFieldError
 @click.command()
 @click.argument("action", type=Choice(("list", "search", "load")), default="list")
 @click.argument("words", nargs=-1)
-@click.option(
-    "--format", "form", type=Choice(("text", "json")), help="The default is text on a terminal, or else json."
-)
+@mode_flag
 @root_option
-def skills(root: Path, action: str, words: tuple[str, ...], form: str | None) -> None:
+def skills(root: Path, action: str, words: tuple[str, ...], mode: str | None) -> None:
     """List, search or print the skills that an agent can follow.
 
     Give "search" the words to look for, and "load" a name. Each skill is a folder in .agents/skills, in the
     workspace or in your home folder. It grants nothing: the policy still decides each action.
     """
-    query, as_json = " ".join(words).strip(), wants_json(form)
+    query, as_json = " ".join(words).strip(), wants_json(mode)
     if action == "list" and query:
         raise InvalidArgumentError('"zag skills list" takes no words.', 'Try "zag skills search WORDS".')
     if action != "list" and not query:
