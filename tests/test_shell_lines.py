@@ -100,3 +100,20 @@ def test_bash_reads_a_literal_line_as_we_do(words):
     if line.plain:
         printed = subprocess.run(["bash", "-c", text], capture_output=True, check=True).stdout.decode()
         assert printed == "".join(f"<{word}>" for word in line.plain[2:])
+
+
+_BARE_COMMAND = st.lists(
+    st.sampled_from(["ls", "./a-1.sh", "cd", "if", "-n", "2", "a=b", "=", "é"]), max_size=3
+)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([" | ", "|", " && ", "||", "; "]), _BARE_COMMAND), min_size=1, max_size=3
+    )
+)
+@settings(derandomize=True, deadline=None)
+def test_a_list_of_bare_words_reads_as_the_grammar_reads_it(rest):
+    text = "make" + "".join(operator + " ".join(words) for operator, words in rest)
+    quick, slow = parse_line(text), parse_line(f"\t{text}")  # only the grammar reads a tab
+    assert (quick.commands, quick.literal) == (slow.commands, slow.literal)

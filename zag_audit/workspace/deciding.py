@@ -20,6 +20,7 @@ NEVER_CHANGED = (
     ".workspace/.gitignore",
     ".workspace/server",
 )
+_OWN_STEPS = {own: tuple(own.split("/")) for own in NEVER_CHANGED}
 
 
 class Decision(Struct, frozen=True):
@@ -34,8 +35,10 @@ class Decision(Struct, frozen=True):
 def decide(policy: Policy, request: Request) -> Decision:
     if reason := _protection(request):
         return Decision("deny", "protected", None, reason)
-    answers = (_by_rules(each, request) for each in (policy, *policy.ceilings))
-    return max(answers, key=lambda answer: EFFECTS.index(answer.effect))
+    answer = _by_rules(policy, request)
+    for ceiling in policy.ceilings:
+        answer = max(answer, _by_rules(ceiling, request), key=lambda each: EFFECTS.index(each.effect))
+    return answer
 
 
 def _by_rules(policy: Policy, request: Request) -> Decision:
@@ -67,8 +70,9 @@ def _protection(request: Request) -> str | None:
         return next((f"No tool reads {own}." for own in NEVER_READ if f"/{own}/" in whole), None)
     if ".git" in steps and not is_read:
         return "No tool changes git's own files, since a hook or a setting there runs as the user."
+    verb = "reads" if is_read else "changes"
     for own in NEVER_READ if is_read else NEVER_CHANGED:
-        own_steps, verb = own.split("/"), "reads" if is_read else "changes"
+        own_steps = _OWN_STEPS[own]
         if steps[: len(own_steps)] == own_steps:
             return f"No tool {verb} {own}."
         if own_steps[: len(steps)] == steps and (request.recursive or not is_read):

@@ -6,7 +6,7 @@ Doubt never helps the request: an allow rule needs a sure match, and a deny or a
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address
@@ -14,12 +14,16 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
+from zag_audit.workspace.capabilities import CAPABILITIES
 from zag_audit.workspace.policy import SCOPES, Rule
 from zag_audit.workspace.requests import Request, script_in
+
+Steps = tuple[str, ...]
 
 _HOST_AND_PORT = re.compile(r"(?:\[(?P<address>[^]]+)\]|(?P<name>[^:]+))(?::(?P<port>[0-9]{1,5}))?")
 # A resolver reads 127.1 and 0x7f000001 as addresses, so a name may not end in a number.
 _NAME = re.compile(r"(?:[\w-]+\.)*(?!(?:[0-9]+|0x[0-9a-f]*)$)[\w-]+")
+_DRIVE = re.compile(r"[A-Za-z]:/")
 _BETWEEN_WORDS = re.compile(r"[\s;&|()<>`{}]+")
 
 
@@ -29,11 +33,11 @@ def applies(rule: Rule, request: Request) -> bool:
     wary = rule.effect != "allow"
     if rule.effect == "deny" and rule.paths and _is_for_the_sandbox(rule, request):
         return False
-    return all(
-        any(matches(item, request, wary) for item in items)
-        for scope, matches in _MATCHERS.items()
-        if (items := getattr(rule, scope)) and request.capability in SCOPES[scope]
-    )
+    for scope, matches in _MATCHERS[request.capability]:
+        items = getattr(rule, scope)
+        if items and not any(matches(item, request, wary) for item in items):
+            return False
+    return True
 
 
 def _is_for_the_sandbox(rule: Rule, request: Request) -> bool:
@@ -52,12 +56,13 @@ def _is_for_the_sandbox(rule: Rule, request: Request) -> bool:
     return not (request.path and any(named))
 
 
-def steps_of(path: str) -> list[str] | None:
+@lru_cache(maxsize=16)  # each glob of a policy asks about the same path
+def steps_of(path: str) -> Steps | None:
     """The names on the way from the root. None if the path is absent, or does not stay in the root."""
     steps = posixpath.normpath(path).split("/")
-    if not path or steps[0] in ("", "..") or "\0" in path or "\\" in path or re.match(r"[A-Za-z]:/", path):
+    if not path or steps[0] in ("", "..") or "\0" in path or "\\" in path or _DRIVE.match(path):
         return None
-    return [] if steps == ["."] else steps
+    return () if steps == ["."] else tuple(steps)
 
 
 def folded(text: str) -> str:
@@ -69,29 +74,45 @@ def _path_matches(glob: str, request: Request, wary: bool) -> bool:
     steps = steps_of(folded(request.path) if wary else request.path)
     if steps is None:
         return wary
-    parts = [part for part in (folded(glob) if wary else glob).split("/") if part not in ("", ".")]
+    parts, is_deep, reached = _read_glob(glob, wary)
     # To delete a folder on the way to a path is to delete that path.
     if wary and request.capability == "fs.delete" and parts[: len(steps)] == steps:
         return True
-    # A folder stands for all that is in it. But to allow "src/*" is to allow one level only.
-    is_deep = wary or not parts or parts[-1] == "**" or not set("*?[").intersection(parts[-1])
-    reached = _past_stars(parts, {0})
     for step in steps:
         if is_deep and len(parts) in reached:
             break
-        matched = (at for at in reached - {len(parts)} if fnmatchcase(step, parts[at]) or step == parts[at])
-        reached = _past_stars(parts, {at if parts[at] == "**" else at + 1 for at in matched})
+        reached = _past_step(parts, reached, step)
     if request.recursive:
         return bool(reached) if wary else is_deep and len(parts) in reached
     return len(parts) in reached
 
 
-def _past_stars(parts: Sequence[str], reached: set[int]) -> set[int]:
+@lru_cache(maxsize=1024)
+def _read_glob(glob: str, wary: bool) -> tuple[Steps, bool, frozenset[int]]:
+    """Its parts, whether it takes in all below a match, and the parts at which a path may start."""
+    parts = tuple(part for part in (folded(glob) if wary else glob).split("/") if part not in ("", "."))
+    # A folder stands for all that is in it. But to allow "src/*" is to allow one level only.
+    is_deep = wary or not parts or parts[-1] == "**" or not set("*?[").intersection(parts[-1])
+    return parts, is_deep, _past_stars(parts, {0})
+
+
+@lru_cache(maxsize=4096)  # paths share their folders
+def _past_step(parts: Steps, reached: frozenset[int], step: str) -> frozenset[int]:
+    further = set()
+    for at in reached - {len(parts)}:
+        if parts[at] == "**":
+            further.add(at)
+        elif step == parts[at] or fnmatchcase(step, parts[at]):
+            further.add(at + 1)
+    return _past_stars(parts, further)
+
+
+def _past_stars(parts: Steps, reached: set[int]) -> frozenset[int]:
     """`**` may stand for no folder at all."""
     for at, part in enumerate(parts):
         if part == "**" and at in reached:
             reached.add(at + 1)
-    return reached
+    return frozenset(reached)
 
 
 def _host_matches(host: str, request: Request, wary: bool) -> bool:
@@ -177,11 +198,15 @@ def _may_be(name: str, given: str) -> bool:
     return not given or re.sub(r"\W", "_", folded(name)) == re.sub(r"\W", "_", folded(given))
 
 
-_MATCHERS: dict[str, Callable[[str, Request, bool], bool]] = {
+_BY_SCOPE: dict[str, Callable[[str, Request, bool], bool]] = {
     "agents": _agent_matches,
     "hosts": _host_matches,
     "paths": _path_matches,
     "commands": _command_matches,
     "servers": _server_matches,
     "tools": _tool_matches,
+}
+_MATCHERS = {
+    capability: [(scope, matches) for scope, matches in _BY_SCOPE.items() if capability in SCOPES[scope]]
+    for capability in CAPABILITIES
 }

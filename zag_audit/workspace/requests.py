@@ -90,8 +90,9 @@ def script_in(command: Sequence[str]) -> str | None:
 
 def _known(words: tuple[str, ...]) -> Iterator[tuple[str, str, list[str]]]:
     """Each row of the table that fits, with the operands after its leading words."""
-    operands = [words[place] for place in _operand_places(words)]
-    for leading, capability, kind in _rows().get(_program(words), ()):
+    rows = _rows().get(_program(words), ())
+    operands = [words[place] for place in _operand_places(words)] if rows else []
+    for leading, capability, kind in rows:
         plain = [word for word in leading if not word.startswith("-")]
         options = (word for word in leading if word not in plain)
         if operands[: len(plain)] == plain and all(_has_option(words, option) for option in options):
@@ -161,7 +162,7 @@ def _is_recursive(words: tuple[str, ...]) -> bool:
 
 
 def _program(words: tuple[str, ...]) -> str:
-    return posixpath.basename(words[0]).casefold()
+    return words[0].rpartition("/")[2].casefold()
 
 
 @cache

@@ -119,6 +119,6 @@ class Original:
 
 def is_shared(path: str) -> bool:
     """It is a plain path in the tree, and neither git's nor zag's."""
-    steps = steps_of(path) or []
+    steps = steps_of(path) or ()
     is_plain = 0 < len(steps) <= 100 and "/".join(steps) == path
     return is_plain and not {".git", FOLDER} & set(map(folded, steps))

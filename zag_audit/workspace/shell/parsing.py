@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _BARE_WORDS = re.compile(r"[\w@%+:,./-]+(?: +[\w@%+=:,./-]+)*")
+# Narrower, as the grammar has its own reading of an odd program's name and of "==".
+_BARE_IN_A_LIST = re.compile(r"[a-z./][a-z0-9_./-]*(?: +(?!==)[\w@%+=:,./-]+)*")
+_BETWEEN_COMMANDS = re.compile(r"(&&|\|\|?|;)")
 _PIECE = re.compile(
     r"""'(?P<single>[^']*)'
     | "(?P<double>(?:[^"\\$`]|\\.|\$(?="))*+)"
@@ -37,13 +41,29 @@ _ONLY_IN_A_SHELL = frozenset(
 def parse_line(text: str) -> Line:
     if _BARE_WORDS.fullmatch(text.strip(" \n")):  # most lines, and the grammar is slow to load
         commands, literal = [Command(tuple(text.split()))], True
+    elif commands := _bare_list(text):
+        literal = True
     else:
         reader = _Reader(text.encode(errors="replace"))
         commands, literal = reader.commands, reader.literal
-    programs = (each.argv[0] for each in commands if each.new_folder is None)
-    if commands and literal and _ONLY_IN_A_SHELL.isdisjoint(programs):
+    if commands and literal and not any(map(_needs_a_shell, commands)):
         return Line.of(commands)
     return Line(text, tuple(commands))
+
+
+def _bare_list(text: str) -> list[Command]:
+    """The commands of a line such as `make test | tail`. Empty if it takes the grammar to read them."""
+    pieces, commands = _BETWEEN_COMMANDS.split(text), []
+    for words, then in zip_longest(pieces[::2], pieces[1::2], fillvalue=""):
+        command = Command(tuple(words.split()), then=then)
+        if not _BARE_IN_A_LIST.fullmatch(words.strip(" ")) or _needs_a_shell(command):
+            return []
+        commands.append(command)
+    return commands
+
+
+def _needs_a_shell(command: Command) -> bool:
+    return command.argv[0] in _ONLY_IN_A_SHELL and command.new_folder is None
 
 
 class _Reader:
