@@ -2,6 +2,8 @@
 
 import pytest
 from acme import Acme, measures
+from agents import FILES, PRIVATE, ask, rule, workspace
+from scripted import call, calls, say
 
 METRICS = """metrics:
   - {name: recall, definition: Share found., direction: higher, threshold: 0.9}
@@ -94,3 +96,19 @@ def test_each_part_of_annex_iv_points_to_its_evidence_or_is_missing(acme):
     assert "passed" not in {part["requirement"]["status"] for part in parts}
     run = acme.write(".workspace/system.yaml", "annex-iv: {10: [docs]}").run("annex")
     assert run.status == 2 and "system.yaml:1:12" in run.err
+
+
+@pytest.mark.slow
+def test_the_system_card_opens_with_what_was_refused_and_tells_the_missing_in_one_line(repo):
+    workspace(repo, FILES, PRIVATE, rule("commands", ask=["process.execute"]))
+    reads = [call("read", path=f"private/{number}.txt") for number in [*range(11), 0]]
+    ask(repo, [calls(*reads, call("bash", command="ls marker-word")), say("Done.")])
+    rows = {row["id"]: row for row in repo.run("card", "system", "--format", "json").json["comparisons"]}
+    newest, repeated, *_, last = refused = rows["refused"]["observed"]
+    assert newest == "process.execute ls: there was nobody to ask (1 time)"
+    assert repeated.startswith("fs.read private/0.txt: the rule") and repeated.endswith("(2 times)")
+    assert (len(refused), last) == (11, "and 2 more")
+    for form, heading in (("text", "\nWhat agents did"), ("markdown", "\n## What"), ("html", "<h2>What")):
+        card = repo.run("card", "system", "--format", form).out
+        assert card.index(heading) < card.index("private/0.txt") < card.index("system.yaml: name, version")
+        assert card.count("system.yaml") == 1 and "marker-word" not in card

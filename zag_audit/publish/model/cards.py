@@ -11,6 +11,7 @@ from zag_audit.gate.evidence.judge import Judge
 from zag_audit.gate.evidence.views import MeasureView
 from zag_audit.governance.system import SYSTEM_FILE, Description, System
 from zag_audit.publish.model.observed import Account, Comparison, accounts_of, comparisons
+from zag_audit.publish.model.refusals import refusals_in
 from zag_audit.workspace.capabilities import Effect
 from zag_audit.workspace.policy import POLICY_FILE, Policy
 
@@ -58,7 +59,7 @@ def card_of(judge: Judge, kind: Kind) -> Card:
     system = judge.governance.system
     facts = _model_facts(system) if kind == "model" else _system_facts(system, judge.governance.policy)
     accounts = accounts_of(judge)
-    beside = comparisons(accounts, system, judge.governance.policy or Policy())
+    beside = comparisons(accounts, system, judge.governance.policy or Policy(), refusals_in(judge.project))
     return Card(kind, list(facts), risk_views(judge), measure_views(judge), accounts, beside)
 
 

@@ -12,6 +12,7 @@ from zag_audit.evidence.checkpoints import history
 from zag_audit.evidence.ledger import SUFFIX
 from zag_audit.gate.evidence.judge import Judge
 from zag_audit.governance.system import System
+from zag_audit.publish.model.refusals import GROUNDS
 from zag_audit.workspace.activity.counts import Activity, Counts
 from zag_audit.workspace.activity.trail import OWN_GIT
 from zag_audit.workspace.capabilities import Effect
@@ -19,7 +20,6 @@ from zag_audit.workspace.policy import Policy
 from zag_audit.workspace.record.place import LOG
 
 _MARKS = {"log": "", "checkpoint": " [history]", "imported": " [imported]"}
-_GROUNDS = {"(no-rule)": "no rule allows it", "(protected)": "no rule can allow it"}
 _ANSWERS = {
     "approved": "a person approved",
     "declined": "a person declined",
@@ -86,7 +86,9 @@ def accounts_of(judge: Judge) -> list[Account]:
     return [account for account in accounts if account.problem or account.activity != Activity()]
 
 
-def comparisons(accounts: Sequence[Account], system: System, policy: Policy) -> list[Comparison]:
+def comparisons(
+    accounts: Sequence[Account], system: System, policy: Policy, refusals: tuple[str, ...]
+) -> list[Comparison]:
     sums = {basis: sum((a.activity for a in accounts if a.basis == basis), Activity()) for basis in _MARKS}
     present = {basis: activity for basis, activity in sums.items() if activity != Activity()}
 
@@ -114,6 +116,7 @@ def comparisons(accounts: Sequence[Account], system: System, policy: Policy) -> 
     ]
     rows = [
         row("period", "Period", (), _period),
+        *([Comparison("refused", "Refused, newest first", (), refusals)] if refusals else ()),
         row(
             "models", "Models", system.model_names, lambda a: _counts(a.models, "call", system.declares_model)
         ),
@@ -132,7 +135,7 @@ def comparisons(accounts: Sequence[Account], system: System, policy: Policy) -> 
             "refusals",
             "Refusals by rule",
             rules("deny"),
-            lambda a: _counts(a.refused, "request", names=_GROUNDS),
+            lambda a: _counts(a.refused, "request", names=GROUNDS),
         ),
         row("approvals", "Approvals", rules("ask"), lambda a: _counts(a.approvals, "time", names=_ANSWERS)),
         row(
