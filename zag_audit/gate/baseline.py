@@ -101,10 +101,9 @@ def match(root: Path, entries: Sequence[Entry], findings: Sequence[Finding]) -> 
     for entry in unmatched:
         spare[None if entry.path in gone else entry.path, entry.rule, entry.context].append(entry)
     for finding in findings if spare else ():
-        if finding.fingerprint not in accepted and (now := entry_for(finding)).context:
-            if same := spare.get((now.path, now.rule, now.context)) or spare.get(
-                (None, now.rule, now.context)
-            ):
-                same.pop()
-                accepted.add(finding.fingerprint)
+        if finding.fingerprint in accepted or not (now := entry_for(finding)).context:
+            continue
+        if same := spare.get((now.path, now.rule, now.context)) or spare.get((None, now.rule, now.context)):
+            same.pop()
+            accepted.add(finding.fingerprint)
     return accepted, [entry for rest in spare.values() for entry in rest]
