@@ -39,6 +39,7 @@ def test_trust_holds_for_one_text_one_root_and_one_user(repo, tmp_path):
     assert repo.sh("zag", "policy", "--trust").status == 2
     run = repo.write(POLICY, RULE).sh("zag", "policy")
     assert run.status == 1 and "zag policy --trust" in run.err
+    assert (run.out + run.err).count("not trusted") == 1 and "Read it" not in run.err
     run = repo.sh("zag", "policy", "--trust")
     assert run.status == 0 and "Allows fs.delete, once a person agrees.\n  Because: We build here." in run.out
     assert source(repo) == (0, "trusted")
@@ -68,6 +69,13 @@ def test_a_wrong_file_names_its_rule_and_cannot_be_trusted(repo, tmp_path):
     (repo.root / POLICY).symlink_to("gone")
     assert source(repo) == (1, "wrong")
     assert repo.sh("zag", "policy", "--init").status == 2 and not (repo.root / POLICY).exists()
+
+
+@pytest.mark.parametrize(("heads", "line"), [("[", 1), ("[ [", 1), ("[ [[", 1), ("[[ [", 2)])
+def test_single_brackets_get_the_same_hint_with_any_number_of_rules(repo, heads, line):
+    text = "".join(f"{head}rule{']' * len(head)}\n" for head in heads.split())
+    err = repo.write(POLICY, text).sh("zag", "policy").err
+    assert f"{POLICY}:{line}:2: " in err and "[[rule]], in double brackets" in err
 
 
 def test_init_trusts_what_it_writes_and_never_writes_over(repo):
@@ -154,7 +162,7 @@ def test_one_bad_workflow_hides_no_other(repo):
 
 
 def test_the_workflow_in_the_manual_and_our_own(repo):
-    (text,) = re.findall(r"```markdown\n(.*?)```", (CHECKOUT / "docs/policy.md").read_text(), re.S)
+    (text,) = re.findall(r"```markdown\n(.*?)```", (CHECKOUT / "docs/instructions.md").read_text(), re.S)
     repo.write(FLOW, text).write(
         ".workspace/workflows/ci.md", (CHECKOUT / ".workspace/workflows/ci.md").read_text()
     )

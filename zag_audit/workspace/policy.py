@@ -10,11 +10,11 @@ from zag_audit.core.data_file import Pointer
 from zag_audit.core.english import listed
 from zag_audit.core.errors import ZagError, unknown
 from zag_audit.core.files import MAX_SETTINGS_BYTES, refuse_large
-from zag_audit.core.location import Lines, Text
+from zag_audit.core.location import Lines, Location, Text
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.core.toml_file import TomlFile
 from zag_audit.workspace.capabilities import CAPABILITIES, EFFECTS, Effect
-from zag_audit.workspace.policy_items import require_item
+from zag_audit.workspace.policy_items import apart, require_item, require_one
 
 POLICY_FILE = ".workspace/policy.toml"
 
@@ -43,6 +43,7 @@ ALWAYS_ASK = ("fs.delete", "git.push")
 
 _KEYS = ("id", *EFFECTS, "because", *SCOPES, "unattended")
 _EVERY_PATH = ("**", "**/*", "**/**", ".", "")
+_SINGLE_BRACKETS = LazyPattern(r"(?m)^[ \t]*\[ *(rule) *\]")
 _STRING_OR_COMMENT = LazyPattern(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*""")
 
 
@@ -103,8 +104,7 @@ def parse_policy(text: str, path: str = POLICY_FILE) -> Policy:
     source.file.refuse_unknown_keys((), ["rule"], "Start each rule with [[rule]].")
     tables = source.file.root.get("rule", [])
     if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
-        hint = "Start each rule with [[rule]], in double brackets."
-        raise ZagError('"rule" is not a list of rules.', hint, source.file.locate(("rule",)))
+        raise _not_a_list(source.file.locate(("rule",)))
     rules: dict[str, Rule] = {}
     for number, table in enumerate(tables):
         try:
@@ -120,13 +120,24 @@ def parse_policy(text: str, path: str = POLICY_FILE) -> Policy:
     return Policy(tuple(rules.values()))
 
 
+def _not_a_list(location: Location) -> ZagError:
+    hint = "Start each rule with [[rule]], in double brackets."
+    return ZagError('"rule" is not a list of rules.', hint, location)
+
+
 class _Source:
     """Gives the file's strings their places."""
 
     def __init__(self, text: str, path: str) -> None:
-        self.file = TomlFile(text, path)
         self._text = text
         self._lines = Lines(path, text)
+        try:
+            self.file = TomlFile(text, path)
+        except ZagError as error:
+            # With a second rule, this slip is no longer TOML.
+            if single := _SINGLE_BRACKETS.search(text):
+                raise _not_a_list(self._lines.locate(*single.span(1))) from error
+            raise
 
     def error(self, pointer: Pointer, message: str, hint: str) -> ZagError:
         return ZagError(message, hint, self.file.locate(pointer))
@@ -141,8 +152,8 @@ class _Source:
     def many(self, pointer: Pointer) -> tuple[Text, ...]:
         key, values = pointer[-1], self.file.get(pointer)
         if not (isinstance(values, list) and all(isinstance(value, str) for value in values)):
-            model = values[:200] if isinstance(values, str) else "..."
-            raise self.error(pointer, f'"{key}" is not a list of texts.', f'Write {key} = ["{model}"].')
+            hint = f"Write {key} = [{apart(values if isinstance(values, str) else '...')}]."
+            raise self.error(pointer, f'"{key}" is not a list of texts.', hint)
         if not (values and all(value.strip() for value in values)):
             hint = "Fill it in. With no such key, the rule has no such limit." if key in SCOPES else ""
             raise self.error(pointer, f'"{key}" is empty, or has an empty item.', hint or "Fill it in.")
@@ -168,6 +179,7 @@ def _read_rule(source: _Source, at: Pointer) -> Rule:
     effect = _effect(source, at)
     capabilities = source.many((*at, effect))
     for capability in capabilities:
+        require_one("capabilities", capability)
         if capability not in CAPABILITIES:
             raise unknown("capability", capability, CAPABILITIES)
     because = source.one((*at, "because"), 'Add because = "...". A person sees it with each decision.')

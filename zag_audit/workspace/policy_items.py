@@ -12,6 +12,7 @@ _HOST = LazyPattern(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[(?P<address>[^]]+)\])(?::(?P<p
 
 def require_item(scope: str, item: Text) -> None:
     _require_visible(item)
+    require_one(scope, item)
     if scope == "hosts":
         _require_host(item)
     elif scope == "paths":
@@ -21,6 +22,18 @@ def require_item(scope: str, item: Text) -> None:
     elif "*" in item:
         hint = f'List each {scope.removesuffix("s")}. With no "{scope}", the rule covers them all.'
         raise ZagError(f'"{item[:200]}" holds a wildcard.', hint, item.location)
+
+
+def require_one(scope: str, item: Text) -> None:
+    """A command may hold a comma, as in "cut -f1,2". Braces and addresses get their own messages."""
+    if re.search(",( |$)" if scope == "commands" else ",", item) and not re.search("[{]|://", item):
+        hint = f"Write {apart(item)}." + (' For a comma in a name, write "?".' if scope == "paths" else "")
+        raise ZagError(f'"{item[:200]}" holds a list in one pair of quotes.', hint, item.location)
+
+
+def apart(items: str) -> str:
+    """Each in its own quotes."""
+    return ", ".join(f'"{item.strip()}"' for item in items[:200].split(",") if item.strip()) or '"..."'
 
 
 def is_scope_item(scope: str, item: str) -> bool:

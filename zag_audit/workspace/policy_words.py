@@ -25,8 +25,8 @@ _SOURCES = {
     "built-in": "There is no policy file, so the built-in policy is in force.",
     "trusted": "{} is in force. You have trusted it.",
     "given": "{} is in force for this run only.",
-    "untrusted": "{} is not trusted yet, so it allows nothing.",
-    "changed": "{} has changed since you trusted it, so it allows nothing.",
+    "untrusted": "No policy is in force.",
+    "changed": "No policy is in force.",
     "wrong": "{} cannot be used, so it allows nothing.",
 }
 _CONSEQUENCES = {
@@ -50,6 +50,7 @@ _CONSEQUENCES = {
 
 
 def source_in_words(found: InForce) -> str:
+    """Why a file is not in force is for `found.problem` to say."""
     return _SOURCES[found.source].format(found.path)
 
 

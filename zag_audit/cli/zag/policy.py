@@ -43,7 +43,8 @@ def policy(root: Path, starts: bool, trusts: bool, given: Path | None, form: str
     else:
         print_lines(_lines(found) + _settings_lines(covered))
         if found.problem:
-            print_error(found.problem)
+            once_read = ZagError(found.problem.message, 'If you agree with it, run "zag policy --trust".')
+            print_error(found.problem if found.source == "wrong" else once_read)
     sys.exit(int(bool(found.problem)))
 
 
@@ -95,7 +96,7 @@ def _lines(found: InForce) -> list[str]:
     if found.source == "wrong":
         return lines
     if found.problem:
-        lines.append("This is what it would say.")
+        lines.append(f"This is what {found.path} would say.")
     for rule in found.written.rules:
         lines += ["", rule.id, *(f"  {line}" for line in rule_in_words(rule))]
     lines += ["", "Deny beats ask, and ask beats allow. Whatever no rule covers is refused."]
