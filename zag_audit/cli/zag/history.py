@@ -34,6 +34,8 @@ def history(root: Path, query: tuple[str, ...], limit: int | None, socket: Path 
     since:2h         Also a date, today or yesterday. So does until.
     file:src/a.c     A file that the command named, changed or complained of.
     output:timeout   Text in the stored output.
+    session:3fa9     The start of a session's id.
+    word:a:b         Text that would otherwise read as a filter.
     """
     blocks, more = _ask_server(socket, query, limit) if socket else _read_log(root, query, limit)
     blocks.sort(key=lambda block: block.id)
