@@ -1,5 +1,6 @@
 """Writes tests/released/VERSION with the real commands. Run this file once for each release."""
 
+import json
 import shutil
 import sys
 from contextlib import closing
@@ -13,8 +14,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fleets import by_item, plan, zag
 from scripted import Scripted, call, raw_call, say, status
 from terminals import Terminal
+from vers_server import Vers
 
 from zag_audit import __version__
+from zag_audit.workspace.record.decoding import Known
 
 RELEASED = CHECKOUT / "tests/released"
 PLACE = Path("/tmp/acme")  # the log holds its root, so that must say nothing of anyone's machine
@@ -42,8 +45,9 @@ def restored(folder, version):
 def start(earlier):
     """A repository with the files that a person wrote for the last release, and a new key."""
     repo = Repo(PLACE / "notes", PLACE / "home")
+    by_the_agent = ("search.txt", "help.txt", "approved.txt")
     written = shutil.ignore_patterns(
-        "evidence", "objects", "recovery", "events.jsonl", "baseline.json", ".git*"
+        "evidence", "objects", "recovery", "events.jsonl", "baseline.json", ".git*", *by_the_agent
     )
     shutil.copytree(earlier, repo.root, ignore=written)
     repo.write("../home/.gitconfig", "[user]\nname = Release team\nemail = team@example.com\n")
@@ -99,6 +103,9 @@ def work(repo):
     done(zag(repo, [say("A long answer. " * 300)], "ask", *few, "--session", "long", "Start."))
     done(zag(repo, [say("A summary.")], "ask", *few, *compact, "--session", "long", "Go on."))
     done(zag(repo, [say("<APPROVED>")], "ask", *few, "--role", "critic", "Review it."))
+    with Vers(PLACE / "vers") as vers, Scripted([call("vers_vm_list"), say("None.")]) as model:
+        env = vers.env | {"ZAG_MODEL": "m", "ZAG_API_BASE": model.url}
+        done(repo.sh("zag", "ask", "--tools", "vers_vm_list", "Which machines run?", env=env))
     done(zag(repo, [say("Done.")], "workflow", "run", "release"))
     fleet = ("fleet", "run", *few, "--goal", "Add help", "--items", plan("help"))
     failed = done(zag(repo, by_item(help=[say("<BLOCKED>")]), *fleet), 1).json["id"]
@@ -117,6 +124,9 @@ def work(repo):
     with closing(Terminal(repo, ["zag", "term", "--shell", "bash"], {})) as terminal:
         terminal.type("exit\r")
         assert terminal.ended() == 0
+    logged = {json.loads(line)["type"] for line in repo.read(".workspace/events.jsonl").splitlines()}
+    lacking = {kind.__struct_config__.tag for kind in Known.__args__} - logged
+    assert not lacking, f"Add some work that writes {lacking}."
     repo.commit()
 
 
