@@ -13,8 +13,9 @@ import tree_sitter_bash
 from conftest import CHECKOUT
 from cryptography.hazmat.primitives import serialization as keys
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from fleets import fleet_workspace
 from manual import FENCE, blocks, steps_in
-from public import PROGRAMS, every_command
+from public import PROGRAMS, answer, every_command
 from scripted import Scripted, say
 
 from zag_audit.accessibility.reading import read_tree
@@ -144,8 +145,7 @@ OFFLINE = re.compile(
 )
 LEFT_OUT = re.compile(
     r"""\ (-m|--model|--api-base|--socket|--open)\b  # another server
-    | --notebooks | __ | vers_                       # an extra
-    | ledger\ acknowledge | --checkpoint | show\ \d  # a past that only the reader has
+    | ledger\ acknowledge                            # a past that only the reader has
     | \ (?!AA)[A-Z]{2,}(\ |$)                        # a placeholder""",
     re.X,
 )
@@ -198,6 +198,21 @@ def test_each_command_that_needs_no_server_does_its_job(page, repo):
             # With 1, it did its job and found a fault. "zag run" passes on the status of its command.
             assert run.status in (0, 1) or line.startswith("zag run"), f"{line}\n{run.err}"
             assert "Traceback" not in run.err
+
+
+@pytest.mark.slow
+def test_each_local_fleet_of_the_manual_ends_well(repo):
+    found = {kind: text for kind, _, text in blocks(CHECKOUT / "docs/fleets.md")}
+    scripts = "".join(scripts_in(CHECKOUT / "docs/fleets.md"))
+    lines = [line for line in scripts.splitlines() if not re.search("temporal|fleet worker", line)]
+    repo.write("plan.json", found["json"]).write("tests/test_api.py", "def test_api():\n    assert 1\n")
+    fleet_workspace(repo.write(".gitignore", FILES[".gitignore"]))
+    assert len(lines) > 5
+    with Scripted(answer) as model:
+        repo.env |= {"ZAG_MODEL": "m", "ZAG_API_BASE": model.url}
+        for line in lines:
+            run = repo.sh("bash", "-c", line)
+            assert run.status == 0, f"{line}\n{run.out}{run.err}"
 
 
 # Examples load
