@@ -31,13 +31,14 @@ class Listing(NamedTuple):
 
 
 def list_files(folder: Path, start: str = "") -> Listing:
-    """With `start`, only the paths that start so."""
+    """With `start`, a folder and its slash, only the paths in there."""
     from zag_audit.project.git import listed_files
 
     listing = Listing([], {})
     inside = folder.resolve()
     # Git lists nothing in a folder that it ignores, such as an unpacked download.
-    paths = {path for path in listed_files(folder) or walk(folder) if path.startswith(start)}
+    listed = (start and listed_files(folder, start)) or listed_files(folder) or walk(folder)
+    paths = {path for path in listed if path.startswith(start)}
     for path in outside_packs(folder, sorted(paths)):
         if reason := _why_not(inside, f"{inside}/{path}"):
             name = path.rstrip("/")

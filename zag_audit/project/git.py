@@ -32,13 +32,13 @@ def is_ignored(folder: Path, path: str) -> bool:
     return git(folder, "check-ignore", "--quiet", "--", path) is not None
 
 
-def listed_files(folder: Path, *, portable: bool = False, alone: bool = False) -> list[str] | None:
+def listed_files(folder: Path, *within: str, portable: bool = False, alone: bool = False) -> list[str] | None:
     """The tracked files and the new ones that are not ignored. None outside a work tree.
 
     `portable` leaves out the ignore rules that only this clone has.
     """
     rules = "--exclude-per-directory=.gitignore" if portable else "--exclude-standard"
-    listing = git(folder, "ls-files", "-z", "--cached", "--others", rules, alone=alone)
+    listing = git(folder, "ls-files", "-z", "--cached", "--others", rules, "--", *within, alone=alone)
     return None if listing is None else os.fsdecode(listing).split("\0")[:-1]
 
 

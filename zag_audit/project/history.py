@@ -23,13 +23,13 @@ def head_commit(root: Path) -> str | None:
     return git_text(root, "rev-parse", "--verify", "--quiet", "HEAD")
 
 
-def has_changes(root: Path, paths: set[str]) -> bool:
-    """Whether one of these paths differs from the last commit."""
+def uncommitted(root: Path) -> set[str]:
+    """The paths that differ from the last commit."""
     changed = git(
         root, "diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "HEAD", "--"
     )
     new = git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")
-    return not paths.isdisjoint(os.fsdecode((changed or b"") + (new or b"")).split("\0"))
+    return set(os.fsdecode((changed or b"") + (new or b"")).split("\0")[:-1])
 
 
 def day_of(root: Path, ref: str) -> date:

@@ -1,6 +1,7 @@
 """What a reader must know beside any status: the ledger's state, the waivers and what was left out."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 from msgspec import Struct
@@ -52,9 +53,11 @@ class Context(Struct, frozen=True, kw_only=True):
 def open_judge(project: Project) -> tuple[Judge, Context]:
     """No report is built on a ledger that fails to verify, or on settings that name nothing."""
     require_sound_settings(project)
-    verification = verify(project).sound()
-    judge = Judge(project, verification.ledger)
-    return judge, _context(judge, verification)
+    with ThreadPoolExecutor(1) as meanwhile:  # git looks at every file, and so does the judge
+        uncommitted = meanwhile.submit(history.uncommitted, project.root)
+        verification = verify(project).sound()
+        judge = Judge(project, verification.ledger)
+    return judge, _context(judge, verification, uncommitted.result())
 
 
 def gap_views(ledger: Ledger, trusted: dict[str, str]) -> list[GapView]:
@@ -68,14 +71,14 @@ def gap_views(ledger: Ledger, trusted: dict[str, str]) -> list[GapView]:
     return sorted(views, key=lambda view: view.at)
 
 
-def _context(judge: Judge, verification: Verification) -> Context:
+def _context(judge: Judge, verification: Verification, uncommitted: set[str]) -> Context:
     project = judge.project
     commit = history.head_commit(project.root)
     return Context(
         project=project.config.project.name or project.root.name,
         as_of=project.today,
         commit=commit,
-        dirty=commit is not None and history.has_changes(project.root, judge.present.paths),
+        dirty=commit is not None and not uncommitted.isdisjoint(judge.present.paths),
         ledger=judge.ledger.name,
         recordings=len(judge.ledger.recordings),
         verification=verification.levels,

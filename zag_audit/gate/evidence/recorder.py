@@ -89,7 +89,7 @@ class Recorder:
             at=now(),
             tool=f"zag-audit {__version__}",
             commit=commit,
-            dirty=commit is not None and history.has_changes(root, paths),
+            dirty=commit is not None and not paths.isdisjoint(history.uncommitted(root)),
         )
         return ledger.path(ledger.add(encode(header, entries, self.key)) + SUFFIX)
 
