@@ -155,6 +155,7 @@ def test_the_pages_show_the_evidence_and_load_nothing(repo, tmp_path):
 def test_the_page_shows_refusals_and_files_and_no_cost_that_nobody_knows(repo):
     page = activity(import_log(work(repo)))
     for fact in (
+        "Outcome First event 1 of 1 ",
         "Recorded refused fs.read private/plan.txt private 1",
         "Recorded refused git.push git (no-rule) 1",
         "Recorded unattended fs.delete notes.txt ask-first 1",
@@ -189,7 +190,8 @@ def test_a_damaged_log_shows_its_line_and_a_clone_shows_history(repo):
     work(repo).run("check", "--record", "--select", "agent")
     changed(2, policy_object=None)(repo)
     assert f"The events cannot be shown. {LOG}:2:1: " in activity(repo)
-    (repo.root / LOG).unlink()
+    repo.commit().git("clone", "-q", ".", "../clone")
+    repo.root = repo.root.with_name("clone")
     page = activity(repo)
     for fact in (
         "The event log is not here.",
