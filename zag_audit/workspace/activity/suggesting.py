@@ -29,7 +29,7 @@ _HEADER = """\
 # The narrowest policy that covers the recorded work. It is not in force, and nothing has trusted it.
 # The work may have held mistakes, so review each rule, and write your own reasons.
 """
-_NOT_IN_A_PATH = re.compile(r"[{}\\]|^[!$~\s]|\s$")
+_NOT_IN_A_PATH = re.compile(r"[{},\\]|^[!$~\s]|\s$")
 _WIDE = re.compile(r"\.|(?:\S*/)?(?:(?:ba|da|z|k)?sh|python[0-9.]*|node|perl|ruby)(?: -[a-z]*[ce])?")
 
 
