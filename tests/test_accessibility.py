@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 from math import dist
 from random import Random
 
@@ -156,3 +157,15 @@ def test_the_manual_names_every_key_and_its_example_passes(repo):
     assert [key for key in Node.__struct_encode_fields__ if f"| `{key}` |" not in manual] == []
     run = repo.write("app.a11y.json", re.search(r"```json\n(.*?)```", manual, re.S)[1]).check()
     assert {run.result(rule) for rule in (SIZE, NAME, ORDER)} == {"passed"}
+
+
+@pytest.mark.parametrize(
+    "page", [b"", b"\0<p>a\r\r\n", b"a" * (2**20 - 1) + b"\r\nb\r"], ids=["empty", "zero byte", "long"]
+)
+def test_a_page_has_the_hash_of_its_bytes_with_plain_line_ends(repo, page):
+    # Half of a surrogate pair is JSON that some parsers refuse. It must not hide a change.
+    root = {"role": "button", "name": "Save \ud83d"}
+    hash = sha256(page.replace(b"\r\n", b"\n")).hexdigest()
+    repo.write("a.a11y.json", json.dumps({"version": 1, "source": "a.html", "sha256": hash, "root": root}))
+    assert "new snapshot" not in str(repo.write("a.html", page).check("--select", "a11y").json)
+    assert "new snapshot" in str(repo.write("a.html", page + b"!").check("--select", "a11y").json)

@@ -30,15 +30,28 @@ class Element(Struct, frozen=True, eq=False):
         return self.file.locate((*self.pointer, "role"))
 
 
-def read_tree(text: str, path: str) -> list[Element]:
-    """In reading order."""
+class Page(Struct, frozen=True):
+    """What a tree says of the page that it was taken from."""
+
+    source: str = ""
+    sha256: str = ""
+
+
+def read_page(text: str, path: str) -> Page:
+    """For a caller that needs none of the nodes."""
+    return JsonFile(text, path).fit(Page, _FORM)
+
+
+def read_tree(text: str, path: str) -> tuple[Page, list[Element]]:
+    """The elements are in reading order."""
     file = JsonFile(text, path)
     # First, because a newer file would otherwise fail on a key that is sound.
     if isinstance(version := file.get(("version",)), int) and version > VERSION:
         message = f"This tree has version {version}, but this zag-audit reads only version {VERSION}."
         raise ZagError(message, "Upgrade zag-audit.", file.locate(("version",)))
     _refuse_unknown_names(file, file.root, Tree, ())
-    return list(_elements(file, file.fit(Tree, _FORM).root, None, ("root",)))
+    tree = file.fit(Tree, _FORM)
+    return Page(tree.source, tree.sha256), list(_elements(file, tree.root, None, ("root",)))
 
 
 def _refuse_unknown_names(file: JsonFile, value: Any, shape: type[Struct], pointer: Pointer) -> None:

@@ -1,7 +1,5 @@
 """The stored form of a tree. Users keep these files, so no key may ever change its meaning."""
 
-from hashlib import sha256
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -67,8 +65,3 @@ class Tree(Struct, frozen=True, kw_only=True):
     sha256: str = ""
     """The `page_hash` of the source, if that is a file."""
     root: Node
-
-
-def page_hash(file: Path) -> str:
-    """Git may change the line ends, so they do not count."""
-    return sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()

@@ -8,12 +8,13 @@ from urllib.request import url2pathname
 
 import click
 
-from zag_audit.accessibility.tree import VERSION, Tree, page_hash
+from zag_audit.accessibility.tree import VERSION, Tree
 from zag_audit.accessibility.writing import write_tree
 from zag_audit.cli.browsing import Visit, capture, find_browser, without_password
 from zag_audit.cli.console import print_out
 from zag_audit.core.errors import ZagError
 from zag_audit.core.files import MAX_FILE_BYTES, write_atomically
+from zag_audit.project.inputs import page_hash
 
 _PAGE_SUFFIXES = (".htm", ".html", ".svg", ".xhtml")
 _PIXELS = click.IntRange(1, 10_000)

@@ -8,11 +8,12 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from hashlib import sha256
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 from unicodedata import normalize
 
 from zag_audit.core.errors import ZagError
+from zag_audit.core.files import unreadable
 from zag_audit.core.location import Location
 from zag_audit.project.discovery import relative_to, walk
 from zag_audit.project.git import inner_repositories, listed_files
@@ -58,23 +59,24 @@ class Snapshot:
             return self.paths
         matches = matcher(globs)
         starts = {fixed_start(glob) for glob in globs if not glob.startswith("!")}
-        near = dict.fromkeys(path for start in starts for path in _starting_with(self.paths, start))
+        outermost = sorted(start for start in starts if not start.startswith(tuple(starts - {start})))
+        near = chain.from_iterable(_starting_with(self.paths, start) for start in outermost)
         plain = filter(matches, filter(str.isascii, near))
         return [*plain, *(path for path in self._unusual if matches(portable_name(path)))]
 
     def listing(self, paths: Iterable[str], less: Collection[str] = ()) -> dict[str, str]:
         """Hashes by portable name, with what lies behind each link. `less` holds names to leave out."""
-        listing: dict[str, str] = {}
-        known, seen = self._hashes.get, set[str]()
-        wave = list(dict.fromkeys(paths))
-        while wave:
-            for path in wave:
-                name = path if path.isascii() else portable_name(path)
-                if name not in less and (hash := known(path) or self._hash(path)):
-                    # Linux lets two names differ only in how they spell an accent.
-                    listing[name] = _joined(sorted([listing[name], hash])) if name in listing else hash
-            seen.update(wave if self._behind else ())
+        wave = list(paths)
+        listing, seen = self._hashes_of(wave, less), set[str]()
+        while wave and self._behind:
+            seen.update(wave)
             wave = list({path for link in seen & self._behind.keys() for path in self._behind[link]} - seen)
+            listing |= self._hashes_of(wave, less)
+        unusual = {path: listing.pop(path) for path in sorted(filterfalse(str.isascii, listing))}
+        for path, hash in unusual.items():
+            name = portable_name(path)
+            # Linux lets two names differ only in how they spell an accent.
+            listing[name] = _joined(sorted([listing[name], hash])) if name in listing else hash
         return listing
 
     def again(self) -> "Snapshot":
@@ -108,6 +110,11 @@ class Snapshot:
         yield from (prefix + path for path in listed if not present or path.rstrip("/") not in present)
         for path in present:
             yield from self._list(folder / path, f"{prefix}{path}/", alone=True)
+
+    def _hashes_of(self, paths: list[str], less: Collection[str]) -> dict[str, str]:
+        known = self._hashes.get
+        kept = (path for path in paths if portable_name(path) not in less) if less else paths
+        return {path: hash for path in kept if (hash := known(path) or self._hash(path))}
 
     def _hash(self, path: str) -> str | None:
         """None for a file that is gone."""
@@ -144,7 +151,7 @@ class Snapshot:
 
 
 def portable_name(path: str) -> str:
-    return normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
+    return path if path.isascii() else normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
 
 
 def stamp(file: str | Path) -> Stamp | None:
@@ -159,9 +166,18 @@ def _stamp(facts: os.stat_result) -> Stamp:
     return facts.st_ctime_ns, facts.st_mtime_ns, facts.st_size, facts.st_ino
 
 
-def _hash_contents(descriptor: int, size: int) -> str:
+def page_hash(file: Path) -> str:
+    """What a tree keeps of its page. Git may change the line ends, so they do not count."""
+    try:
+        with file.open("rb") as page:
+            return _hash_contents(page.fileno(), file.stat().st_size, is_text=True)
+    except OSError as error:
+        raise unreadable(error, file.name) from error
+
+
+def _hash_contents(descriptor: int, size: int, *, is_text: bool = False) -> str:
     chunk = os.read(descriptor, min(size + 1, _CHUNK))
-    is_text = chunk.find(0, 0, _SNIFF) < 0
+    is_text = is_text or chunk.find(0, 0, _SNIFF) < 0
     if len(chunk) == size:
         return sha256(chunk.replace(b"\r\n", b"\n") if is_text and 13 in chunk else chunk).hexdigest()
     hash, held = sha256(), b""

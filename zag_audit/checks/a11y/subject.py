@@ -1,15 +1,15 @@
 """The subject of the a11y rules: the nodes of one accessibility tree."""
 
+from contextlib import suppress
 from unicodedata import category
 
-import msgspec
-
-from zag_audit.accessibility.reading import Element, read_tree
-from zag_audit.accessibility.tree import Node, page_hash
+from zag_audit.accessibility.reading import Element, Page, read_page, read_tree
+from zag_audit.accessibility.tree import Node
 from zag_audit.checks.check import Example, Reading, Subjects
 from zag_audit.core.errors import ZagError
 from zag_audit.core.findings import Fault
 from zag_audit.core.patterns import LazyPattern
+from zag_audit.project.inputs import page_hash
 from zag_audit.project.project import Project
 
 # Ancestors, places among siblings and the numbers in generated ids all change when a thing moves.
@@ -19,32 +19,25 @@ _LONGEST_NAME = 60
 _SILENT = {"Zs", "Zl", "Zp", "Cc", "Cf", "Co"}
 
 
-class _Page(msgspec.Struct):
-    source: str = ""
-    sha256: str = ""
-
-
 def _read(project: Project, path: str) -> Reading[list[Element]]:
-    elements = read_tree(project.text(path), path)
+    page, elements = read_tree(project.text(path), path)
     unread = (element.node for element in elements if element.node.unread)
     left_out = [f"{path} leaves out the {named(node)}: {node.unread}" for node in unread]
-    if (page := _page_of(project, path)) and page_hash(project.root / page.source) != page.sha256:
+    if _is_ours(project, page) and page_hash(project.root / page.source) != page.sha256:
         left_out.append(f"{page.source} has changed since {path} was taken, so take a new snapshot")
     return Reading(elements, left_out=left_out)
 
 
-def _page_of(project: Project, path: str) -> _Page | None:
-    """The repository's own file that a tree was taken from, if the tree names one."""
-    try:
-        page = msgspec.json.decode(project.text(path), type=_Page)
-    except (ValueError, RecursionError, ZagError):
-        return None  # the reader of trees says what is wrong
-    return page if page.sha256 and page.source in project.all_files else None
+def _is_ours(project: Project, page: Page) -> bool:
+    return bool(page.sha256) and page.source in project.all_files
 
 
 def _sources(project: Project) -> list[str]:
-    pages = (_page_of(project, path) for path in project.tree_paths)
-    return [*project.tree_paths, *(page.source for page in pages if page)]
+    pages = []
+    for path in project.tree_paths:
+        with suppress(ZagError):  # the reader of trees says what is wrong
+            pages.append(read_page(project.text(path), path))
+    return [*project.tree_paths, *(page.source for page in pages if _is_ours(project, page))]
 
 
 TREES = Subjects(
