@@ -20,6 +20,7 @@ MAX_ENTITY = 500  # characters that one XML entity stands for
 Mark = tuple[str, str, str, Location]
 """A subject, a predicate, a value and its place. The last two names are empty for the subject itself."""
 
+_ESCAPES = re.compile(r"\\[nrt]|[\s\\\"']+")
 _TURTLE = re.compile(
     r"""\#.* | (?P<text>"{3}(?s:\\.|.)*?"{3,5} | '{3}(?s:\\.|.)*?'{3,5}
                  | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+')
@@ -35,8 +36,9 @@ class Places:
         self._start = Location(path)
         self._places: dict[tuple[str, ...], Location] = {}
         for subject, predicate, value, place in marks:
-            self._places.setdefault((subject, predicate, _key(value)), place)
-            self._places.setdefault((subject, _key(value)), place)
+            key = _key(value)
+            self._places.setdefault((subject, predicate, key), place)
+            self._places.setdefault((subject, key), place)
 
     def of_subject(self, subject: str) -> Location:
         return self._places.get((local_name(subject), "", ""), self._start)
@@ -50,7 +52,7 @@ class Places:
 
 def _key(value: str) -> str:
     """The same however a syntax escapes it."""
-    return re.sub(r"\\[nrt]|[\s\\\"']+", "", value[:400])[:100]
+    return _ESCAPES.sub("", value[:400])[:100]
 
 
 def turtle_marks(text: str, path: str) -> Iterator[Mark]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from zag_audit.core.location import Text
@@ -46,6 +47,7 @@ class Triples:
                     yield Triple(triple.subject, predicate, text.value, text.language)
 
 
+@lru_cache(maxsize=1024)  # the statements on one resource stand together
 def local_name(iri: str) -> str:
     iri = iri.rstrip("/#")
     return iri[max(map(iri.rfind, "#/:")) + 1 :]
