@@ -12,7 +12,7 @@ from zag_audit.runtime.browser import decoding, encoding, structs
 def install() -> None:
     """A module that is really there stays."""
     _supply("msgspec.json", encode=encoding.encode, decode=decoding.decode, Decoder=decoding.Decoder)
-    _supply("msgspec.structs", replace=structs.replace, asdict=structs.asdict)
+    _supply("msgspec.structs", replace=structs.replace, asdict=structs.asdict, astuple=structs.astuple)
     _supply(
         "msgspec",
         json=sys.modules["msgspec.json"],

@@ -74,6 +74,10 @@ def asdict(struct: Struct) -> dict[str, Any]:
     return dict(vars(struct))
 
 
+def astuple(struct: Struct) -> tuple[Any, ...]:
+    return tuple(vars(struct).values())
+
+
 def as_written(struct: Struct) -> dict[str, Any]:
     """The keys and values of its JSON, in their order."""
     config = struct.__struct_config__
