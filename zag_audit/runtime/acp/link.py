@@ -8,8 +8,9 @@ import time
 from itertools import count
 from typing import Any, NamedTuple
 
-from zag_audit.runtime.acp.streams import claim_streams, write_all
+from zag_audit.runtime.acp.streams import claim_streams
 from zag_audit.runtime.parents import end_with_parent
+from zag_audit.runtime.relay import write_all
 
 Json = dict[str, Any]
 

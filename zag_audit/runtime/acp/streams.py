@@ -5,6 +5,8 @@ import socket
 from contextlib import suppress
 from threading import Thread
 
+from zag_audit.runtime.relay import write_all
+
 
 def claim_streams() -> tuple[int, int]:
     """Gives the input and the output. Whatever else this process or a child prints goes to standard error."""
@@ -14,12 +16,6 @@ def claim_streams() -> tuple[int, int]:
     os.close(nothing)
     os.dup2(2, 1)
     return source, sink
-
-
-def write_all(sink: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(sink, rest) :]
 
 
 def bridge(connection: socket.socket) -> Thread:

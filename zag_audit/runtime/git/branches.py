@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from zag_audit.core.errors import ZagError
 from zag_audit.runtime.git.running import Git
+from zag_audit.workspace.addresses import with_port
 
 HEADS = "refs/heads/"
 
@@ -89,4 +90,4 @@ def host_of(url: str) -> str | None:
         return None
     if not name or parts.scheme not in _PORTS:
         return ""
-    return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+    return with_port(name, port)

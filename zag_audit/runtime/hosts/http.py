@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from zag_audit.runtime.hosts.host import Response
+from zag_audit.workspace.addresses import is_loopback
 
 PATIENCE = 10
 """A whole answer may take this many times as long as a silence may."""
@@ -40,7 +41,7 @@ def post(url: str, headers: Mapping[str, str], body: bytes, seconds: float) -> I
 def proxy_for(address: SplitResult) -> SplitResult | None:
     """Only for HTTPS, where the proxy sees no more than the host's name."""
     named = os.environ.get("https_proxy", os.environ.get("HTTPS_PROXY"))
-    if not named or address.scheme != "https" or _is_loopback(address.hostname or ""):
+    if not named or address.scheme != "https" or is_loopback(address.hostname or ""):
         return None
     from urllib.request import proxy_bypass
 
@@ -69,15 +70,6 @@ def _login(proxy: SplitResult) -> dict[str, str]:
 
     pair = unquote(f"{proxy.username}:{proxy.password or ''}").encode()
     return {"Proxy-Authorization": f"Basic {b64encode(pair).decode()}"} if proxy.username else {}
-
-
-def _is_loopback(name: str) -> bool:
-    from ipaddress import ip_address
-
-    try:
-        return name == "localhost" or ip_address(name).is_loopback
-    except ValueError:
-        return False
 
 
 @cache

@@ -14,7 +14,7 @@ from zag_audit.runtime.hosts.processes import Tree, spawn
 from zag_audit.runtime.hosts.walls import Walls
 
 # Found once, and past any link of a venv, which a command could change.
-_KEEPER = (os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name("keeper.py")))
+KEEPER = (os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name("keeper.py")))
 _PATIENCE = 5  # seconds
 
 
@@ -41,7 +41,7 @@ def keep(argv: Sequence[str], env: Mapping[str, str], ruleset: int | None, clean
     lifeline = cleanup.enter_context(os.fdopen(ours, "wb"))
     try:
         handed = [theirs] if ruleset is None else [theirs, ruleset]
-        head = spawn([*_KEEPER, str(theirs), str(-1 if ruleset is None else ruleset), *argv], env, handed)
+        head = spawn([*KEEPER, str(theirs), str(-1 if ruleset is None else ruleset), *argv], env, handed)
     finally:
         os.close(theirs)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from zag_audit.runtime.hosts.host import OnOutput
 from zag_audit.runtime.hosts.kernel import PIDFD_OPEN, call
+from zag_audit.runtime.relay import shell_status
 
 _PIECE = 2**16
 _PIECES_IN_A_PIPE = 16  # at the largest size that a process can ask for
@@ -113,8 +114,7 @@ class Running:
         self._processes.pump(seconds, until=self)
         if self in self._processes.live:
             return None
-        status = self._tree.head.wait()
-        return status if status >= 0 else 128 - status
+        return shell_status(self._tree.head.wait())
 
     def stop(self) -> None:
         if self not in self._processes.live:

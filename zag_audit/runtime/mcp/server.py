@@ -4,9 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import partial
-from ipaddress import ip_address
 from typing import Any
 
 from mcp import types
@@ -20,6 +18,7 @@ from zag_audit.runtime.mcp.wording import Described, describe, text_of
 from zag_audit.runtime.models.bases import parse_base
 from zag_audit.runtime.tools.kit import Kit, ToolError
 from zag_audit.workspace.activity.demands import server_requests, service_requests
+from zag_audit.workspace.addresses import is_loopback, with_port
 from zag_audit.workspace.record.run_events import ListedTool, ServerCalled, ServerListed, ServerStarted
 from zag_audit.workspace.tool_servers import ToolServer
 
@@ -160,12 +159,6 @@ def _host_of(name: str, settings: ToolServer) -> str:
         scheme, host, port = parse_base(settings.url, f"mcp.{name}.url").origin
     except InvalidArgumentError as error:
         raise ServerError(f"cannot be reached. {error.message}") from None
-    if settings.key_variable and scheme == "http" and not _is_loopback(host):
+    if settings.key_variable and scheme == "http" and not is_loopback(host):
         raise ServerError("would get its key in the clear. Give it an address with https")
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"
+    return with_port(host, port)

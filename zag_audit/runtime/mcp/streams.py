@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import IO, Any
@@ -12,7 +11,7 @@ from anyio.abc import ObjectReceiveStream, ObjectSendStream
 from mcp.shared.message import SessionMessage
 from mcp.types import jsonrpc_message_adapter
 
-from zag_audit.runtime.hosts import keeper
+from zag_audit.runtime.hosts.kept import KEEPER
 from zag_audit.runtime.hosts.processes import launcher
 from zag_audit.runtime.mcp.watch import Watch
 
@@ -48,10 +47,9 @@ class Program:
     def _start(self, stack: ExitStack, watch: Watch) -> subprocess.Popen[bytes]:
         theirs, ours = os.pipe()
         lifeline = stack.enter_context(os.fdopen(ours, "wb"))
-        python = (os.path.realpath(sys.executable), "-I", "-S")
         with os.fdopen(theirs, "rb"):
             head = subprocess.Popen(
-                [*python, keeper.__file__, str(theirs), "-1", *self._argv],
+                [*KEEPER, str(theirs), "-1", *self._argv],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

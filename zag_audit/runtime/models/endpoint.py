@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
+from zag_audit.workspace.addresses import with_port
 from zag_audit.workspace.record.run_events import Usage
 
 Protocol = Literal["openai", "anthropic"]
@@ -48,4 +49,4 @@ class Endpoint(NamedTuple):
         """With its port, as a request holds it."""
         parts = urlsplit(self.base)
         name, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
-        return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+        return with_port(name, port)

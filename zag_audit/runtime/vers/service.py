@@ -4,8 +4,6 @@ import math
 import re
 import time
 from collections.abc import Mapping
-from contextlib import suppress
-from ipaddress import ip_address
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +14,7 @@ from zag_audit.runtime.tools.kit import Kit
 from zag_audit.runtime.tools.toolbox import VERS_KEY
 from zag_audit.runtime.vers.answers import VersError
 from zag_audit.workspace.activity.demands import VERS, vers_requests
+from zag_audit.workspace.addresses import is_loopback, with_port
 from zag_audit.workspace.record.run_events import ServiceCalled
 from zag_audit.workspace.requests import Request
 
@@ -100,12 +99,6 @@ def _address(given: str) -> tuple[str, str]:
     except InvalidArgumentError as error:
         raise InvalidArgumentError(error.message, hint) from None
     scheme, name, port = base.origin
-    if scheme == "http" and not _is_loopback(name):
+    if scheme == "http" and not is_loopback(name):
         raise InvalidArgumentError("The address in VERS_URL would send the key in the clear.", hint)
-    return base.url.removesuffix("/api/v1"), f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
-
-
-def _is_loopback(name: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(name).is_loopback
-    return name == "localhost"
+    return base.url.removesuffix("/api/v1"), with_port(name, port)

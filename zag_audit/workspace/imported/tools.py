@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from zag_audit.core.data import data_table
+from zag_audit.workspace.addresses import with_port
 from zag_audit.workspace.capabilities import Capability
 from zag_audit.workspace.imported import patches
 from zag_audit.workspace.imported.folders import Folders
@@ -153,9 +154,7 @@ def _connections(text: str) -> Iterator[Request]:
             host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
         except ValueError:
             host, port = "", 0
-        yield Request(
-            "network.connect", host=host and (f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
-        )
+        yield Request("network.connect", host=host and with_port(host, port))
 
 
 @cache
