@@ -78,6 +78,12 @@ def test_single_brackets_get_the_same_hint_with_any_number_of_rules(repo, heads,
     assert f"{POLICY}:{line}:2: " in err and "[[rule]], in double brackets" in err
 
 
+@pytest.mark.parametrize("is_audited", [False, True])
+def test_init_points_to_the_risks_only_where_the_gate_will_ask_for_them(repo, is_audited):
+    run = (repo.config("{}") if is_audited else repo).sh("zag", "policy", "--init")
+    assert ("zag-audit check --select risk" in run.out) == is_audited
+
+
 def test_init_trusts_what_it_writes_and_never_writes_over(repo):
     assert source(repo, "--init") == source(repo) == (0, "trusted")
     starter = parse_policy(repo.read(POLICY))

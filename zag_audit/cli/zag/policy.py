@@ -9,6 +9,7 @@ from zag_audit.cli.console import print_error
 from zag_audit.cli.flags import format_option
 from zag_audit.cli.workspace import print_json, print_lines, root_option, warn
 from zag_audit.core.errors import ZagError
+from zag_audit.core.root import CONFIG_FILE
 from zag_audit.workspace.agent_settings import guarded, is_trusted, load_agent_settings, workspace_file
 from zag_audit.workspace.policy import SCOPES, Rule
 from zag_audit.workspace.policy_words import rule_in_words, source_in_words
@@ -42,6 +43,8 @@ def policy(root: Path, starts: bool, trusts: bool, given: Path | None, form: str
         print_json(policy_facts(found) | {"rules": rules, "settings": covered})
     else:
         print_lines(_lines(found) + _settings_lines(covered))
+        if starts and (root / CONFIG_FILE).exists():
+            print_lines(["", 'Next, run "zag-audit check --select risk", for the risks of what this allows.'])
         if found.problem:
             once_read = ZagError(found.problem.message, 'If you agree with it, run "zag policy --trust".')
             print_error(found.problem if found.source == "wrong" else once_read)
