@@ -35,12 +35,14 @@ CONSTANTS = {
     "`@FILE`, piped input, or an editor's prompt": "runtime.agent.attachments:LARGEST",
     "A skill": "runtime.agent.skills:MAX_BYTES",
     "A file that a tool reads, edits or searches": "runtime.tools.files:LARGEST_FILE",
+    "A path that a tool takes": "runtime.tools.paths:_LONGEST_PATH",
+    "A command that `zag run` records": "runtime.recorder:_LONGEST_COMMAND",
     "A shell line": "runtime.tools.shell:_LONGEST_LINE",
     "Requests in a shell line": "runtime.tools.commands:_MOST_REQUESTS",
     "What a command prints": "runtime.tools.commands:FLOOD_BYTES",
     "Jobs at once": "runtime.tools.jobs:_MOST_RUNNING",
     "Paths that the sandbox protects": "runtime.hosts.walls:MOST_PATHS",
-    "Files whose changes one look records": "runtime.git.digests:MOST_FILES",
+    "Files that one look for changes covers": "runtime.git.digests:MOST_FILES",
     "Their size in all": "runtime.git.digests:MOST_BYTES",
     "One of those files": "runtime.git.digests:MOST_BYTES_IN_FILE",
     "Entries in a named folder that git does not see": "runtime.hosts.changes:MOST_IN_FOLDER",
@@ -64,6 +66,7 @@ CONSTANTS = {
     "The size of those that come back": "runtime.vers.mirror:MOST_BYTES_BACK",
 }
 MIB = 2**20
+CAPS = f"ulimit -v {2**20}; ulimit -t 30"  # 1 GiB of address space, and 30 seconds of processor time
 HUGE = 2048 * MIB  # twice the memory that a command gets
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 RECORD = "zag-audit record tests --inputs zag-audit.yaml --exit-status 0 --report {}"
@@ -87,8 +90,14 @@ def test_the_page_states_each_limit_as_the_code_has_it():
     assert len(rows) == page.count("\n| ") - 2 * page.count("| What |")
 
 
+def under_caps(repo, line):
+    run = repo.sh("sh", "-ec", f"{CAPS}; {line}")
+    assert 0 <= run.status < 128 and not re.search("Traceback|fault in zag|memory", run.out + run.err), run
+    return run
+
+
 def capped(repo, command, name, content, others=None):
-    """Runs with 1 GiB of address space and 30 seconds of processor time. A number is a file of that size."""
+    """A number is a file of that size."""
     if setting := FOLDERS.get(name.partition("/")[0]):
         repo.config(setting % name)
     elif name != "zag-audit.yaml":
@@ -102,11 +111,9 @@ def capped(repo, command, name, content, others=None):
         repo.write(name, content() if callable(content) else content)
     with Scripted([]) if "URL" in command else nullcontext() as model:
         line = command.format(name).replace("URL", model.url if model else "")
-        run = repo.sh("sh", "-ec", f"ulimit -v {2**20}; ulimit -t 30; exec {line}")
+        run = under_caps(repo, line)
     (repo.root / name).unlink()
-    said = " ".join((run.out + run.err).split())
-    assert run.status >= 0 and not re.search("Traceback|fault in zag|memory", said), said
-    return run.status, said
+    return run.status, " ".join((run.out + run.err).split())
 
 
 def nested(opening, closing, depth=101, inside=""):
@@ -249,6 +256,7 @@ def test_the_agent_refuses_what_is_past_its_limits_and_goes_on(repo):
         "16 MiB": call("read", path="large.txt"),
         "16,000 characters. Write it to a script.": call("bash", command="echo " + "a" * 15_996),
         "200 requests. Split it.": call("bash", command=";".join(f"echo {n}" for n in range(201))),
+        "or is too long": call("read", path="a" * 4_097),
         "over 32 MiB": call("bash", command="yes"),
         "16 jobs are running. Stop one first.": call("bash", command="sleep 60 &"),
     }
