@@ -20,8 +20,8 @@ def unresolved_color(survey: Survey) -> Iterator[Fault]:
     The cause can be a missing name, a loop of references, or a value that is not a colour. It
     can also be a see-through background with nothing under it. Name that with "under".
 
-    A pair that only its names suggest may leave a colour to the place of its use, as with "inherit",
-    "transparent" or a component's see-through background. That is no finding. It shows as not tested.
+    A pair found by name may leave a colour to the place of its use. So do "inherit", "transparent" and a
+    component's see-through background. That is no finding, and the report lists it under "Not tested".
     """
     seen = set()
     for result in survey.results:
