@@ -45,8 +45,11 @@ def find_loops(graph: Graph) -> Iterator[Loop]:
 
 def reachable(graph: Graph, pairs: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
     """Those pairs whose first node leads to their second. A search for each would take quadratic time."""
-    goals = list({goal for _, goal in pairs})
     knots = list(components(graph)) if pairs else []
+    # A knot leads only to earlier ones. That settles many pairs, and each batch of goals costs a pass.
+    places = {node: place for place, knot in enumerate(knots) for node in knot}
+    pairs = [(start, goal) for start, goal in pairs if places[goal] <= places[start]]
+    goals = list({goal for _, goal in pairs})
     found: set[tuple[str, str]] = set()
     for first in range(0, len(goals), _GOALS_AT_ONCE):
         bits = {goal: number for number, goal in enumerate(goals[first : first + _GOALS_AT_ONCE])}
