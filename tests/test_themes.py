@@ -103,30 +103,17 @@ def test_a_pair_on_the_command_line_is_meant_to_stand_alone(repo):
 
 
 @pytest.mark.parametrize(
-    ("rule", "is_a_fault"),
+    "rule",
     [
-        (":root { --a-color: inherit; --a-bg: #fff; }", False),
-        (":root { --b: initial; --a-color: var(--b); --a-bg: #fff; }", False),
-        (".a { --a-color: ; --a-bg: #fff; }", False),
-        (".a { --a-color: currentColor; --a-bg: #fff; }", False),
-        (":root { --a-color: #000; --a-bg: transparent; }", False),
-        (".a { --a-color: #000; --a-bg: #0001; }", False),
-        (":root { --a-color: #000; --a-bg: #0001; }", True),
-        (".a { --a-color: var(--slip); --a-bg: #fff; }", True),
+        ":root { --a-color: inherit; --a-bg: #fff; }",
+        ".a { --a-color: currentColor; --a-bg: #fff; }",
+        ":root { --a-color: #000; --a-bg: transparent; }",
+        ".a { --a-color: #000; --a-bg: #0001; }",
     ],
 )
-def test_a_colour_left_to_the_place_of_its_use_is_not_tested_unless_listed(repo, rule, is_a_fault):
-    repo.write("a.css", ":root { --card: #fff; --card-fg: #000; }" + rule)
-    run = repo.run("contrast", "a.css", "--format", "json")
-    assert run.rules == ["theme/unresolved-color"] * is_a_fault
-    results = {pair["text"]: pair["result"] for pair in run.json["pairs"]}
-    assert results == {"--card-fg": "passed", "--a-color": "failed" if is_a_fault else "not-tested"}
-    assert ["1 pair in a.css" in gap for gap in gaps(run)] == [not is_a_fault]
-    repo.config("themes: [{path: a.css}]")
-    shown = repo.run("accessibility", "--format", "json").json["themes"]
-    assert {pair["text"]: pair["result"] for theme in shown for pair in theme["pairs"]} == results
-    listed = repo.run("contrast", "a.css", "--pair", "--a-color", "--a-bg", "--format", "json")
-    assert listed.rules == ["theme/unresolved-color"]
+def test_a_colour_left_to_the_place_of_its_use_is_a_finding_too(repo, rule):
+    run = repo.write("a.css", rule).run("contrast", "a.css", "--format", "json")
+    assert (run.status, run.rules) == (1, ["theme/unresolved-color"])
 
 
 INHERITING = ":root { --ink: #111; --card: #fff; --card-foreground: var(--ink); }"

@@ -23,8 +23,7 @@ def pair_facts(result: Measured | Unmeasured) -> dict[str, Any]:
     }
     if isinstance(result, Unmeasured):
         unknown = dict.fromkeys(("ratio", "text_color", "background_color", "suggestion"))
-        verdict = "not-tested" if result.is_open else "failed"
-        return facts | unknown | {"result": verdict, "problem": f"{result.name}: {result.reason}"}
+        return facts | unknown | {"result": "failed", "problem": f"{result.name}: {result.reason}"}
     return facts | {
         "ratio": result.ratio,
         "text_color": str(result.text),
@@ -48,8 +47,7 @@ def _line(result: Measured | Unmeasured, colour: bool) -> str:
     pair = result.pair
     names = printable(f"{pair.text} on {pair.background}")
     if isinstance(result, Unmeasured):
-        verdict = "not tested" if result.is_open else "failed     ?"
-        return f"  {'':{5 * colour}}{verdict:23}  {names}: {printable(result.reason)}"
+        return f"  {'':{5 * colour}}failed     ?  {'':9}  {names}: {printable(result.reason)}"
     sample = f" {_swatch(result.text, result.background)}" if colour else ""
     verdict = "passed" if result.meets(result.level) else "failed"
     line = f" {sample} {verdict} {notation.ratio(result.ratio):>5}  needs {result.required:<3g}  {names}"

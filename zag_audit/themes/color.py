@@ -25,10 +25,6 @@ class NotAColor(Unresolved):
     """A value is plainly something else, such as a length."""
 
 
-class Contextual(Unresolved):
-    """A value takes its colour from the place of its use, as "inherit" does."""
-
-
 class Disputed(Unresolved):
     """A value needs a name from another file, and those that define it disagree."""
 

@@ -10,7 +10,6 @@ from zag_audit.themes.color import (
     REQUIRED,
     Color,
     Conformance,
-    Contextual,
     Disputed,
     NotAColor,
     Unresolved,
@@ -51,8 +50,6 @@ class Unmeasured(Struct, frozen=True):
     reason: str
     hint: str
     is_disputed: bool = False
-    is_open: bool = False
-    """Whether the pair was found by name, and leaves a colour to the place of its use. That is no fault."""
 
     @property
     def location(self) -> Location:
@@ -61,14 +58,11 @@ class Unmeasured(Struct, frozen=True):
         )
 
 
-def is_open(result: Measured | Unmeasured) -> bool:
-    return isinstance(result, Unmeasured) and result.is_open
-
-
 def measure_theme(theme: Theme, source: Source) -> Iterator[Measured | Unmeasured]:
     for pair in theme.own(source.pairs):
         yield measure(theme, pair, source)
-    if not source.pairs if source.conventions is None else source.conventions:
+    by_name = not source.pairs if source.conventions is None else source.conventions
+    if by_name:
         yield from measure_by_name(theme, source)
 
 
@@ -76,12 +70,12 @@ def measure_by_name(theme: Theme, source: Source) -> Iterator[Measured | Unmeasu
     given = {(pair.text, pair.background) for pair in source.pairs}
     for pair in theme.conventional_pairs():
         if (pair.text, pair.background) not in given:
-            result = measure(theme, pair, source, by_name=True)
+            result = measure(theme, pair, source)
             if isinstance(result, Measured) or not _only_named_alike(theme, pair):
                 yield result
 
 
-def measure(theme: Theme, pair: Pair, source: Source, by_name: bool = False) -> Measured | Unmeasured:
+def measure(theme: Theme, pair: Pair, source: Source) -> Measured | Unmeasured:
     name: str = pair.text
     try:
         text = _color(theme, name)
@@ -94,13 +88,11 @@ def measure(theme: Theme, pair: Pair, source: Source, by_name: bool = False) -> 
         hint = "Define it in this file, or put this file in an entry with just one of those."
         return Unmeasured(theme, pair, source.level, name, str(error), hint, is_disputed=True)
     except Unresolved as error:
-        is_open = by_name and isinstance(error, Contextual)
-        return Unmeasured(theme, pair, source.level, name, str(error), _hint(theme, name), is_open=is_open)
+        return Unmeasured(theme, pair, source.level, name, str(error), _hint(theme, name))
     if background.alpha < 1:
         reason = "it is see-through, and nothing is known to lie under it"
         hint = 'Name the colour beneath it, with "under" in the config or --under.'
-        is_open = by_name and (not background.alpha or theme.is_component())
-        return Unmeasured(theme, pair, source.level, pair.background, reason, hint, is_open=is_open)
+        return Unmeasured(theme, pair, source.level, pair.background, reason, hint)
     text = text.over(background)
     return Measured(theme, pair, source.level, text, background, contrast(text, background))
 

@@ -10,7 +10,7 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
 from zag_audit.core.references import Files
 from zag_audit.themes.editor import editor_theme
-from zag_audit.themes.measure import Measured, Unmeasured, is_open, measure_by_name, measure_theme
+from zag_audit.themes.measure import Measured, Unmeasured, measure_by_name, measure_theme
 from zag_audit.themes.terminal import (
     NoBackground,
     alacritty_theme,
@@ -30,7 +30,7 @@ KINDS = "CSS, design tokens, VS Code themes, and Windows Terminal and Alacritty 
 class Survey(Struct):
     results: list[Measured | Unmeasured] = []
     themes: int = 0
-    """How many had a pair to judge."""
+    """How many had a pair."""
     pairless: list[str] = []
     """The paths that gave no pair."""
     components: list[str] = []
@@ -56,7 +56,7 @@ class Survey(Struct):
             self.unmatched += ((pair, list(names)) for pair in missing)
 
     def _measure(self, path: str, found: Found, source: Source) -> None:
-        before, disputes = len(self.results), []
+        before, disputes = self.themes, []
         for theme in found.themes:
             results = []
             for result in measure_theme(theme, source):
@@ -66,11 +66,11 @@ class Survey(Struct):
                 else:
                     results.append(result)
             self.results += results
-            self.themes += not all(map(is_open, results))
+            self.themes += bool(results)
             if source.pairs and source.conventions is None:
                 self.unlisted += measure_by_name(theme, source)
         self.left_out += dict.fromkeys([*found.left_out, *disputes[:1]])
-        if len(self.results) == before and not disputes:
+        if self.themes == before and not disputes:
             self.pairless.append(path)
             self.components += [path] if found.is_component else []
 

@@ -51,10 +51,6 @@ class Theme(ABC):
     @abstractmethod
     def conventional_pairs(self) -> Iterable[Pair]: ...
 
-    def is_component(self) -> bool:
-        """Whether it styles a part that a page can put on any surface."""
-        return False
-
     def own(self, pairs: Sequence[Pair]) -> Iterator[Pair]:
         """Those of the config's pairs that this theme has a part in."""
         names = self.names()

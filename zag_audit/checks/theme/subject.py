@@ -9,7 +9,7 @@ from zag_audit.core.findings import Fault
 from zag_audit.core.root import CONFIG_FILE
 from zag_audit.project.project import Project
 from zag_audit.themes.color import REQUIRED, Conformance
-from zag_audit.themes.measure import Measured, Unmeasured, is_open
+from zag_audit.themes.measure import Measured, Unmeasured
 from zag_audit.themes.reading import Survey
 from zag_audit.themes.theme import Pair
 
@@ -20,30 +20,22 @@ def _read(project: Project, _: str) -> Reading[Survey]:
     if more := len(survey.pairless[2:]):
         shown.append(counted(more, "more file"))
     left_out = [f"there is no pair of colours in {listed(shown, 'or')}"] * len(survey.pairless)
-    left_out += [*dict.fromkeys(survey.left_out), *_untested_pairs(survey)]
+    left_out += [*dict.fromkeys(survey.left_out), *_unlisted_pairs(survey)]
     return Reading(survey, survey.themes + len(survey.unmatched), survey.problems, left_out=left_out)
 
 
-def _untested_pairs(survey: Survey) -> Iterator[str]:
+def _unlisted_pairs(survey: Survey) -> Iterator[str]:
     # Another entry of the config may name the same file.
-    if survey.unlisted and (unlisted := _pairs(survey.unlisted) - _pairs(survey.results)):
+    if survey.unlisted and (pairs := _pairs(survey.unlisted) - _pairs(survey.results)):
+        files = some(sorted({path for path, _, _ in pairs}), 2)
         yield (
-            f"the config lists pairs, so those found by name are off: {_told(unlisted)};"
-            ' set "conventions: true", or "false" if you mean that'
-        )
-    if left_open := _pairs(filter(is_open, survey.results)):
-        yield (
-            f"the place of use decides a colour of {_told(left_open)};"
-            ' "zag-audit contrast" lists them, and "under" settles a see-through background'
+            f"the config lists pairs, so those found by name are off: {counted(len(pairs), 'pair')}"
+            f' in {files}; set "conventions: true", or "false" if you mean that'
         )
 
 
 def _pairs(results: Iterable[Measured | Unmeasured]) -> set[tuple[str, str, str]]:
     return {(each.theme.path, each.pair.text, each.pair.background) for each in results}
-
-
-def _told(pairs: set[tuple[str, str, str]]) -> str:
-    return f"{counted(len(pairs), 'pair')} in {some(sorted({path for path, _, _ in pairs}), 2)}"
 
 
 THEMES = Subjects(
@@ -58,7 +50,7 @@ def stylesheet_example(*, bad: str, good: str, settings: str = "") -> Example:
 
 def reach(survey: Survey, measured: Iterable[Measured]) -> Iterator[Covered | Gap]:
     yield from map(Covered, {_aspect(result.pair) for result in measured})
-    if survey.unmatched or any(isinstance(each, Unmeasured) and not each.is_open for each in survey.results):
+    if survey.unmatched or not all(isinstance(result, Measured) for result in survey.results):
         yield Gap("theme/unresolved-color found pairs that have no known contrast")
 
 

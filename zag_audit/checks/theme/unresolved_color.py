@@ -19,15 +19,11 @@ def unresolved_color(survey: Survey) -> Iterator[Fault]:
 
     The cause can be a missing name, a loop of references, or a value that is not a colour. It
     can also be a see-through background with nothing under it. Name that with "under".
-
-    A pair found by name may leave a colour to the place of its use. So do "inherit", "transparent" and a
-    component's see-through background. That is no finding, and the report lists it under "Not tested".
     """
     seen = set()
     for result in survey.results:
         if (
             isinstance(result, Unmeasured)
-            and not result.is_open
             and (identity := (result.location, result.name, result.reason)) not in seen
         ):
             seen.add(identity)

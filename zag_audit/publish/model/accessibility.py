@@ -29,7 +29,7 @@ class PairView(Struct, frozen=True, kw_only=True):
     text_color: str | None
     background_color: str | None
     suggestion: str | None
-    result: Literal["passed", "failed", "not-tested"]
+    result: Literal["passed", "failed"]
     problem: str | None
 
 

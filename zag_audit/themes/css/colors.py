@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import tinycss2
 from coloraide import Color as Wide
 
-from zag_audit.themes.color import Color, Contextual, NotAColor, Unresolved, from_hex
+from zag_audit.themes.color import Color, NotAColor, Unresolved, from_hex
 from zag_audit.themes.css.calc import Token, amount, significant, split
 
 # For each function: its space, its channel keywords, and the factor from coloraide's scale to theirs.
@@ -69,7 +69,7 @@ def _wide(tokens: Sequence[Token]) -> Wide:
     if len(tokens) > 1:
         raise ValueError
     if token.type == "ident" and token.lower_value == "currentcolor":
-        raise Contextual("currentcolor depends on the element")
+        raise Unresolved("currentcolor depends on the element")
     if _SYSTEM_COLOR.fullmatch(_word(token)):
         raise Unresolved(f"{token.value} depends on the user's system")
     if token.type != "function":

@@ -11,7 +11,7 @@ import tinycss2
 from msgspec.structs import replace
 
 from zag_audit.core.location import Location
-from zag_audit.themes.color import Color, Contextual, Unresolved
+from zag_audit.themes.color import Color, Unresolved
 from zag_audit.themes.commons import Commons, pairs_by_name
 from zag_audit.themes.conventions import pairs_among
 from zag_audit.themes.css.cascade import PAGE, Cascade, Scope
@@ -126,18 +126,12 @@ class CssTheme(Theme):
             self.variables = Variables(layer, dark, self.variables)
 
     @cached_property
-    def _touched(self) -> list[str]:
-        return [
-            name for own, shared in self._elements for name in ([*shared, *own] if self._is_page else own)
-        ]
-
-    def is_component(self) -> bool:
-        return not (self._is_root or self._is_page) and self._file.page_names.isdisjoint(self._touched)
-
-    @cached_property
     def pairs(self) -> list[Pair]:
         """A component, which sets nothing that the page's pairs use, has only its own."""
-        file, names, touched = self._file, self.declarations, self._touched
+        file, names = self._file, self.declarations
+        touched = [
+            name for own, shared in self._elements for name in ([*shared, *own] if self._is_page else own)
+        ]
         pairs = [pair for name in touched for pair in file.pairs.get(name, ())]
         pairs += (
             pair
@@ -146,7 +140,7 @@ class CssTheme(Theme):
         )
         if self._is_disabled:  # WCAG exempts a disabled control, but not the page's own pairs
             pairs = [pair for pair in pairs if pair in file.given or pair.text in file.borrowed]
-        if not (self._is_root or self.is_component()):
+        if not self._is_root and (self._is_page or not file.page_names.isdisjoint(touched)):
             pairs = [*file.root.pairs, *pairs]
         return [
             pair
@@ -170,8 +164,6 @@ class CssTheme(Theme):
     def color(self, name: str) -> Color:
         try:
             value, wrappers = self.variables.value(name), self._file.wrappers
-            if not value:
-                raise Contextual("its value is empty")
             sources = self.variables.sources(name) if len(value) > 2 else ()
             return color_of(value, next((wrappers[each] for each, _ in sources if each in wrappers), None))
         except RecursionError:

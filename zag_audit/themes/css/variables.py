@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 
-from zag_audit.themes.color import Contextual, Disputed, Unresolved
+from zag_audit.themes.color import Disputed, Unresolved
 from zag_audit.themes.css.calc import Token, significant, split
 from zag_audit.themes.css.sheet import SCHEME, Declaration
 
@@ -16,10 +16,6 @@ _NO_VALUE = (*INHERITS, "initial", "revert", "revert-layer")
 
 class _Invalid(Unresolved):
     """A property has no value, so a fallback applies."""
-
-
-class _LeftOpen(_Invalid, Contextual):
-    """It has none on purpose."""
 
 
 class _Needs(Exception):
@@ -91,7 +87,7 @@ class Variables:
             raise Disputed(declaration.dispute)
         tokens = significant(declaration.value)
         if keyword_of(declaration) in _NO_VALUE:
-            raise _LeftOpen(f'{name} is "{tokens[0].value}"')
+            raise _Invalid(f'{name} is "{tokens[0].value}"')
         self._size = 0
         return list(self._expand(tokens, self._reads.setdefault(name, {}))), self._size
 
