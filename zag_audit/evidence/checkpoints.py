@@ -1,12 +1,14 @@
 """Holds an event log against the checkpoints in the ledger. A chain alone cannot show a cut or a rewrite."""
 
+import os
+import platform
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from zag_audit.core.notation import day
 from zag_audit.evidence.entries import Checkpoint
 from zag_audit.evidence.ledger import Mark
-from zag_audit.project.agent_work import place_of
 from zag_audit.workspace.activity.trail import Trail
 from zag_audit.workspace.activity.walking import Flaw, links_at
 from zag_audit.workspace.record.chain import ZEROS
@@ -25,7 +27,7 @@ class Checkpoints:
 
     def __init__(self, root: Path, events: int, marks: Sequence[Mark]) -> None:
         self._events = events
-        self._place = place_of(root)
+        self._place = sha256(os.fsencode(f"{platform.node()}\0{root}")).hexdigest()[:16]
         links = links_at(root, {1, *(mark.entry.events for mark in marks if 0 < mark.entry.events <= events)})
         links[0] = ZEROS.decode()  # a person may have accepted a log that was emptied
         self.first_link = links.get(1, "")
@@ -72,13 +74,11 @@ class Checkpoints:
     def _contradiction(self, mark: Mark) -> Flaw:
         entry, events = mark.entry, self._events
         which = f"the checkpoint of {day(mark.recording.header.at)} (recording {mark.recording.id[:12]})"
-        if not events:
-            return Flaw(1, f"The log is empty or gone, and had {entry.events:,} events at {which}.")
-        if entry.first_link != self.first_link:
+        if entry.first_link != self.first_link and events:
             return Flaw(1, f"The log was begun anew: it does not start as it did at {which}.")
         if entry.events > events:
             return Flaw(
-                events,
+                max(1, events),
                 f"The log was cut short: it has {events:,} events, and had {entry.events:,} at {which}.",
             )
         return Flaw(

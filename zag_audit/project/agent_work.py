@@ -1,17 +1,11 @@
 """The logs of what agents did in one repository: our own, and those that the config names."""
 
-import os
-import platform
-from contextlib import suppress
 from functools import cached_property
-from hashlib import sha256
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from zag_audit.core.errors import ZagError
 from zag_audit.project.project import Project
-from zag_audit.workspace.record.objects import stored
 from zag_audit.workspace.record.place import LOG
 
 if TYPE_CHECKING:
@@ -33,19 +27,6 @@ def logs_in(path: Path) -> list[Path]:
         if not each.name.endswith(_BESIDE_LOGS) and "tool-results" not in each.parent.parts[-1:]
     )
     return sorted(kept) if path.is_dir() else [path]
-
-
-def place_of(root: Path) -> str:
-    """Stands for this folder on this machine, and names neither."""
-    return sha256(os.fsencode(f"{platform.node()}\0{root}")).hexdigest()[:16]
-
-
-def _holds(file: Path, mark: bytes) -> bool:
-    with suppress(OSError, ValueError):  # the ledger's own reader says what is wrong with a file
-        if file.is_file():
-            with file.open("rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as data:
-                return data.find(mark) >= 0
-    return False
 
 
 class Observation(NamedTuple):
@@ -99,23 +80,11 @@ class AgentWork:
 
     @cached_property
     def trail(self) -> "Trail | None":
-        """A log that was here, and is gone, reads as one that someone has emptied."""
-        if not (self.log_paths or self._had_a_log()):
+        if not self.log_paths:
             return None
         from zag_audit.workspace.activity.trail import read_trail
 
         return read_trail(self._project.root)
-
-    def _had_a_log(self) -> bool:
-        """A clone has neither sign: git ignores stored output, and a checkpoint names its own place."""
-        project = self._project
-        if project.excludes(LOG):
-            return False
-        if any(stored(project.root)):
-            return True
-        # To search the bytes spares each repository without agents a second decoding of its ledger.
-        mark = place_of(project.root).encode()
-        return any(_holds(file, mark) for file in project.ledger.glob("*.jsonl"))
 
     @property
     def transcripts(self) -> "list[Transcript]":

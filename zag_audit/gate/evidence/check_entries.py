@@ -113,7 +113,7 @@ class CheckRecorder:
         # A claim that rests on a rule with nothing to examine should say so.
         known.update(rule for term in Terms(recorder.project).claimed() for rule in term.demand.checks)
         after = recorder.snapshot.again()
-        if not recorder.project.agent_work.trail:  # what another machine's log showed stays as history
+        if not recorder.project.agent_work.log_paths:  # what another machine's log showed stays as history
             known = {name for name in known if not name.startswith("agent/")}
         entries: list[Entry] = [
             self._bound(entry, after)
