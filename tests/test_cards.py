@@ -99,7 +99,7 @@ def test_each_part_of_annex_iv_points_to_its_evidence_or_is_missing(acme):
 
 
 @pytest.mark.slow
-def test_the_system_card_opens_with_what_was_refused_and_tells_the_missing_in_one_line(repo):
+def test_the_system_card_names_what_was_refused_and_tells_the_missing_in_one_line(repo):
     workspace(repo, FILES, PRIVATE, rule("commands", ask=["process.execute"]))
     reads = [call("read", path=f"private/{number}.txt") for number in [*range(11), 0]]
     ask(repo, [calls(*reads, call("bash", command="ls marker-word")), say("Done.")])
@@ -110,5 +110,5 @@ def test_the_system_card_opens_with_what_was_refused_and_tells_the_missing_in_on
     assert (len(refused), last) == (11, "and 2 more")
     for form, heading in (("text", "\nWhat agents did"), ("markdown", "\n## What"), ("html", "<h2>What")):
         card = repo.run("card", "system", "--format", form).out
-        assert card.index(heading) < card.index("private/0.txt") < card.index("system.yaml: name, version")
+        assert card.index("system.yaml: name, version") < card.index(heading) < card.index("private/0.txt")
         assert card.count("system.yaml") == 1 and "marker-word" not in card
