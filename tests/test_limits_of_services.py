@@ -108,7 +108,7 @@ def test_the_daemon_turns_away_a_long_request_and_one_client_too_many(repo):
         assert {json.loads(send(b'{"ask":"follow"}\n').readline()).get("message") for _ in range(100)} == {
             None
         }
-        assert b"has 100 clients" in send(b"").readline()
+        assert "has 100 clients" in repo.sh("zagd", "status", "--socket", "d/s").err
 
 
 def test_a_command_does_not_run_with_too_many_paths_to_protect(repo):
