@@ -73,7 +73,7 @@ class Walk:
         elif self.survey.torn:
             self.damage.add(self.survey.events + 1, "This line has no end, so the log was cut.")
         elif is_emptied(self._root, self.survey):
-            self.damage.add(1, "There is stored output, so someone has emptied the log.")
+            self.damage.add(1, "There is stored output, so someone has emptied or deleted the log.")
 
     def sound(self) -> Iterator[tuple[int, Event]]:
         """For a reader that must have all of the log or none."""
