@@ -265,7 +265,7 @@ def test_a_missing_extra_gives_the_install_command(repo, tmp_path):
     env = {"PYTHONPATH": str(tmp_path)}
     with_servers(repo, table("a", "plain"), ANY)
     assert ask(repo, [], env=env).error["hint"] == 'Run: pip install "mcp>=2.4"'
-    assert 'pip install "mcp>=2"' in repo.run("mcp", env=env).err
+    assert 'pip install "mcp>=2.4"' in repo.run("mcp", env=env).err
 
 
 @pytest.mark.slow

@@ -17,5 +17,5 @@ def mcp(root: Path | None) -> None:
     try:
         from zag_audit.cli.serving.server import serve
     except ImportError as error:
-        raise ZagError('This needs the "mcp" extra.', 'Run: pip install "mcp>=2"') from error
+        raise ZagError('This needs the "mcp" extra.', 'Run: pip install "mcp>=2.4"') from error
     serve(chosen_root(root))
