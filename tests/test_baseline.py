@@ -144,21 +144,18 @@ def test_a_fix_never_gets_a_new_finding_accepted(repo):
     assert "a.md:1:1" in repo.check().places
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "config"),
-    [
-        ("a.css", ":root { --a: #fff; --a-fg: #999; --b: #fff; --b-fg: var(--c); }", "themes: [{path: %s}]"),
-        ("a.json", '{"bg": {"$value": "#fff"}, "fg": {"$value": "#999"}}', "themes: [{path: %s}]"),
-        ("a.json", '{"properties": {"user_id": {}, "userId": {}}}', "metadata: {interfaces: [%s]}"),
-        ("a.yaml", "concepts: [{id: ash, term: ash}]", "vocabulary: [%s]"),
-    ],
-    ids=["stylesheet", "tokens", "schema", "vocabulary"],
-)
-def test_any_renamed_file_keeps_its_accepted_findings(repo, name, text, config):
-    accepted = repo.write(name, text).config(config % name).run("baseline", "--format", "json").json["added"]
-    (repo.root / name).rename(repo.root / f"new-{name}")
-    run = repo.config(config % f"new-{name}").check()
-    assert accepted and (run.places, run.json["notices"], len(run.json["accepted"])) == ([], [], accepted)
+def test_the_entries_of_a_deleted_file_do_not_accept_a_like_fault_in_a_new_one(repo):
+    assert repo.write(".workspace/rules/old.md", "Run the tests.\n").run("baseline").status == 0
+    (repo.root / ".workspace/rules/old.md").unlink()
+    run = repo.write(".workspace/rules/payments.md", "Check each sum.\n").check("--select", "knowledge")
+    assert (run.status, run.json["accepted"]) == (1, [])
+
+
+def test_the_entry_of_one_theme_does_not_accept_the_same_colours_in_another(repo):
+    sheet = ":root { --card: #fff; --card-fg: %s } .legacy { --card: #fff; --card-fg: %s }"
+    repo.write("a.css", sheet % ("#000", "#999")).config("themes: [{path: a.css}]").run("baseline")
+    assert repo.check().status == 0
+    assert repo.write("a.css", sheet % ("#999", "#000")).check().rules == ["theme/contrast"]
 
 
 def test_after_a_patch_the_gate_says_how_to_bring_the_baseline_along(repo):

@@ -30,7 +30,7 @@ class Entry(Struct, frozen=True, order=True, forbid_unknown_fields=True):
     rule: str
     fingerprint: str
     context: str = ""
-    """A digest of the finding without its file, which survives a new name and a new wrapping of the lines."""
+    """A digest of the words around the finding, which survives a new wrapping of the lines."""
     message: str = ""
     """For the person who reviews the file."""
 
@@ -50,18 +50,10 @@ class OtherVersion(ZagError):
 
 def entry_for(finding: Finding) -> Entry:
     fault = finding.fault
+    context = digest(fault.quote)[:16] if fault.quote else ""
     return Entry(
-        encodable(fault.location.path),
-        finding.rule,
-        finding.fingerprint,
-        _context(finding),
-        fault.message[:160],
+        encodable(fault.location.path), finding.rule, finding.fingerprint, context, fault.message[:160]
     )
-
-
-def _context(finding: Finding) -> str:
-    # The key of a fault in a log is its line, which means nothing in another log.
-    return "" if finding.rule.startswith("agent/") else digest(finding.fault.quote or finding.fault.key)[:16]
 
 
 def read_baseline(root: Path) -> list[Entry]:
@@ -101,9 +93,11 @@ def match(root: Path, entries: Sequence[Entry], findings: Sequence[Finding]) -> 
     for entry in unmatched:
         spare[None if entry.path in gone else entry.path, entry.rule, entry.context].append(entry)
     for finding in findings if spare else ():
-        if finding.fingerprint in accepted or not (now := entry_for(finding)).context:
-            continue
-        if same := spare.get((now.path, now.rule, now.context)) or spare.get((None, now.rule, now.context)):
-            same.pop()
-            accepted.add(finding.fingerprint)
+        if finding.fingerprint not in accepted and finding.fault.quote:
+            now = entry_for(finding)
+            if same := spare.get((now.path, now.rule, now.context)) or spare.get(
+                (None, now.rule, now.context)
+            ):
+                same.pop()
+                accepted.add(finding.fingerprint)
     return accepted, [entry for rest in spare.values() for entry in rest]

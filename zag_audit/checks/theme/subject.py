@@ -79,6 +79,5 @@ def low_contrast(results: Iterable[Measured], level: Conformance) -> Iterator[Fa
             else f"No colour passes on {result.background}. Change the background."
         )
         # With the colours in the key, a baseline does not cover a pair that has become worse.
-        colors = f"{pair.text} {pair.background} {result.text} {result.background}"
-        # A theme may bear the name of its file, so the quote goes without it.
-        yield Fault(location, message, hint, f"{theme.name} {colors}", colors, aspect=_aspect(pair))
+        key = f"{theme.name} {pair.text} {pair.background} {result.text} {result.background}"
+        yield Fault(location, message, hint, key, aspect=_aspect(pair))

@@ -28,8 +28,7 @@ def unresolved_color(survey: Survey) -> Iterator[Fault]:
         ):
             seen.add(identity)
             message = f"In {result.theme.name}, {result.name} gives no colour to test: {result.reason}."
-            key, quote = f"{result.theme.name} {result.name}", f"{result.name} {result.reason}"
-            yield Fault(result.location, message, result.hint, key, quote)
+            yield Fault(result.location, message, result.hint, key=f"{result.theme.name} {result.name}")
     for pair, names in survey.unmatched:
         guess = nearest(pair.text, names)
         hint = f'Did you mean "{guess}"?' if guess else "Write the names as the theme does."
