@@ -45,6 +45,12 @@ def test_every_key_is_read_with_its_place():
     assert places == ["p.toml:2:6", "p.toml:4:3", "p.toml:5:3", "p.toml:13:6", "p.toml:15:29"]
 
 
+@pytest.mark.parametrize("command", ["cut -d, -f1,2", "awk -F, x", "git commit -m 'a, b'", "seq -s , 3"])
+def test_a_comma_can_be_a_part_of_a_command(command):
+    (only,) = parse_policy(rule('allow = ["process.execute"]', f'commands = ["{command}"]')).rules
+    assert only.commands == (command,)
+
+
 def test_an_empty_file_has_no_rules():
     assert parse_policy("# Nothing yet.\n", POLICY_FILE).rules == ()
 

@@ -8,6 +8,8 @@ from zag_audit.core.location import Location, Text
 from zag_audit.core.patterns import LazyPattern
 
 _HOST = LazyPattern(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[(?P<address>[^]]+)\])(?::(?P<port>[0-9]{1,5}))?")
+# A comma ends a word that is no option, before any quotation mark.
+_LIST_OF_COMMANDS = LazyPattern(r"""(?:[^"']* )?[^-"' ][^"' ]*,(?: |$)""")
 
 
 def require_item(scope: str, item: Text) -> None:
@@ -25,8 +27,9 @@ def require_item(scope: str, item: Text) -> None:
 
 
 def require_one(scope: str, item: Text) -> None:
-    """A command may hold a comma, as in "cut -f1,2". Braces and addresses get their own messages."""
-    if re.search(",( |$)" if scope == "commands" else ",", item) and not re.search("[{]|://", item):
+    """A command may hold a comma, as in "cut -d, -f1,2". Braces and addresses get their own messages."""
+    is_a_list = _LIST_OF_COMMANDS.match(item) if scope == "commands" else "," in item
+    if is_a_list and not re.search("[{]|://", item):
         hint = f"Write {apart(item)}." + (' For a comma in a name, write "?".' if scope == "paths" else "")
         raise ZagError(f'"{item[:200]}" holds a list in one pair of quotes.', hint, item.location)
 
