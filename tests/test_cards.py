@@ -112,3 +112,9 @@ def test_the_system_card_names_what_was_refused_and_tells_the_missing_in_one_lin
         card = repo.run("card", "system", "--format", form).out
         assert card.index("system.yaml: name, version") < card.index(heading) < card.index("private/0.txt")
         assert card.count("system.yaml") == 1 and "marker-word" not in card
+
+
+def test_a_card_names_no_refused_path_outside_the_workspace(repo):
+    ask(workspace(repo, FILES), [call("write", path="/srv/clients/bigco.txt", content=""), say("Done.")])
+    card = repo.run("card", "system").out
+    assert "fs.write (a path outside the workspace)" in card and "bigco" not in card

@@ -2,9 +2,12 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from zag_audit.core.english import counted
 from zag_audit.project.project import Project
 from zag_audit.workspace.activity.walking import Walk
+from zag_audit.workspace.policy_scopes import steps_of
 from zag_audit.workspace.policy_words import request_in_brief
 from zag_audit.workspace.record.run_events import ApprovalAnswered, PolicyDecided
 
@@ -23,7 +26,10 @@ def refusals_in(project: Project) -> tuple[str, ...]:
     asked: dict[int, PolicyDecided] = {}
 
     def note(decision: PolicyDecided, why: str) -> None:
-        key = request_in_brief(decision.request), why
+        request = decision.request
+        if request.path and steps_of(request.path) is None:
+            request = replace(request, path="(a path outside the workspace)")
+        key = request_in_brief(request), why
         times[key] = times.pop(key, 0) + 1
 
     for _, event in Walk(project.root):
