@@ -78,9 +78,10 @@ class Link:
         if message.method != "tools/list" or not isinstance(page.get("tools"), list):
             return page
         version, sound = self._client.result().protocol_version, []
+        frame = {key: page[key] for key in ("resultType", "cacheScope", "ttlMs") if key in page}
         for tool in page["tools"]:
             try:
-                parse_server_result(message.method, version, page | {"tools": [tool]})
+                parse_server_result(message.method, version, frame | {"tools": [tool]})
                 sound.append(tool)
             except ValueError:
                 self.malformed.append(str(tool.get("name", "") if isinstance(tool, dict) else ""))
