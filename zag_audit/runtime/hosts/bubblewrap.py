@@ -73,6 +73,7 @@ def guarded(bwrap: Sequence[str], argv: Sequence[str], handed: Sequence[int], cl
             waiting = select.poll()
             waiting.register(gone, select.POLLIN)
             waiting.poll(_PATIENCE)
+        head.kill()  # in case something else has ended the guard
         head.wait()
 
     return Tree(head, end)
