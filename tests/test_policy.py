@@ -83,6 +83,7 @@ def test_an_empty_file_has_no_rules():
         (['allow = ["fs.read,fs.write"]'], 3, 'Write "fs.read", "fs.write"'),
         (['deny = ["fs.read"]', 'paths = ["a/**, .env"]'], 4, 'Write "a/**", ".env"'),
         (['deny = ["process.execute"]', 'commands = ["git push, rm"]'], 4, 'Write "git push", "rm"'),
+        (['deny = ["process.execute"]', 'commands = ["curl,wget"]'], 4, 'Write "curl", "wget"'),
         (['deny = ["mcp.invoke"]', 'tools = ["wipe,drop"]'], 4, 'Write "wipe", "drop"'),
         (['deny = ["network.connect"]', 'hosts = ["a.example:70000"]'], 4, "not a host"),
         (['deny = ["network.connect"]', 'hosts = ["10.0.0.0/8"]'], 4, "not a host"),

@@ -8,8 +8,8 @@ from zag_audit.core.location import Location, Text
 from zag_audit.core.patterns import LazyPattern
 
 _HOST = LazyPattern(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[(?P<address>[^]]+)\])(?::(?P<port>[0-9]{1,5}))?")
-# A comma ends a word that is no option, before any quotation mark.
-_LIST_OF_COMMANDS = LazyPattern(r"""(?:[^"']* )?[^-"' ][^"' ]*,(?: |$)""")
+# A comma stands in the program's name, or ends a word that is no option, before any quotation mark.
+_LIST_OF_COMMANDS = LazyPattern(r"""[^"' ]*,|[^"']* [^-"' ][^"' ]*,(?: |$)""")
 
 
 def require_item(scope: str, item: Text) -> None:
