@@ -101,13 +101,13 @@ def test_each_part_of_annex_iv_points_to_its_evidence_or_is_missing(acme):
 @pytest.mark.slow
 def test_the_system_card_names_what_was_refused_and_tells_the_missing_in_one_line(repo):
     workspace(repo, FILES, PRIVATE, rule("commands", ask=["process.execute"]))
-    reads = [call("read", path=f"private/{number}.txt") for number in [*range(11), 0]]
+    reads = [call("read", path=f"private/{number}.txt") for number in [*range(51), 0]]
     ask(repo, [calls(*reads, call("bash", command="ls marker-word")), say("Done.")])
     rows = {row["id"]: row for row in repo.run("card", "system", "--format", "json").json["comparisons"]}
     newest, repeated, *_, last = refused = rows["refused"]["observed"]
     assert newest == "process.execute ls: there was nobody to ask (1 time)"
     assert repeated.startswith("fs.read private/0.txt: the rule") and repeated.endswith("(2 times)")
-    assert (len(refused), last) == (11, "and 2 more")
+    assert (len(refused), last) == (51, 'and 2 more, which "zag-audit replay --all" lists')
     for form, heading in (("text", "\nWhat agents did"), ("markdown", "\n## What"), ("html", "<h2>What")):
         card = repo.run("card", "system", "--format", form).out
         assert card.index("system.yaml: name, version") < card.index(heading) < card.index("private/0.txt")
@@ -115,6 +115,9 @@ def test_the_system_card_names_what_was_refused_and_tells_the_missing_in_one_lin
 
 
 def test_a_card_names_no_refused_path_outside_the_workspace(repo):
-    ask(workspace(repo, FILES), [call("write", path="/srv/clients/bigco.txt", content=""), say("Done.")])
+    asked = ask(
+        workspace(repo, FILES, PRIVATE), [call("read", path="/srv/bigco.txt"), say("Done.")], "-v", "go"
+    )
+    assert "The path lies outside the workspace" in asked.err
     card = repo.run("card", "system").out
-    assert "fs.write (a path outside the workspace)" in card and "bigco" not in card
+    assert "fs.read (a path): it lies outside the workspace" in card and "bigco" not in card

@@ -20,6 +20,7 @@ NEVER_CHANGED = (
     ".workspace/.gitignore",
     ".workspace/server",
 )
+_IN_DOUBT = "The path lies outside the workspace, where each rule against some paths applies."
 _OWN_STEPS = {own: tuple(own.split("/")) for own in NEVER_CHANGED}
 
 
@@ -50,6 +51,8 @@ def _by_rules(policy: Policy, request: Request) -> Decision:
     if rule.effect == "allow" and request.capability in ALWAYS_ASK and not rule.unattended:
         reason = f"This cannot be undone, and the rule is not unattended. {rule.because}"
         return Decision("ask", "irreversible", str(rule.id), reason)
+    if rule.effect == "deny" and rule.paths and request.path and steps_of(request.path) is None:
+        return Decision(rule.effect, "rule", str(rule.id), _IN_DOUBT)
     return Decision(rule.effect, "rule", str(rule.id), str(rule.because))
 
 

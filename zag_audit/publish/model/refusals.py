@@ -13,7 +13,7 @@ from zag_audit.workspace.record.run_events import ApprovalAnswered, PolicyDecide
 
 GROUNDS = {"(no-rule)": "no rule allows it", "(protected)": "no rule can allow it"}
 
-_MOST = 10
+_MOST = 50
 
 
 @lru_cache(maxsize=1)  # both cards ask
@@ -28,7 +28,8 @@ def refusals_in(project: Project) -> tuple[str, ...]:
     def note(decision: PolicyDecided, why: str) -> None:
         request = decision.request
         if request.path and steps_of(request.path) is None:
-            request = replace(request, path="(a path outside the workspace)")
+            # Any rule against some paths applies there, so its name would mislead.
+            request, why = replace(request, path="(a path)"), "it lies outside the workspace"
         key = request_in_brief(request), why
         times[key] = times.pop(key, 0) + 1
 
@@ -45,5 +46,5 @@ def refusals_in(project: Project) -> tuple[str, ...]:
                     note(decision, why)
     lines = [f"{what}: {why} ({counted(count, 'time')})" for (what, why), count in reversed(times.items())]
     if more := len(lines[_MOST:]):
-        lines[_MOST:] = [f"and {more:,} more"]
+        lines[_MOST:] = [f'and {more:,} more, which "zag-audit replay --all" lists']
     return tuple(lines)
