@@ -267,7 +267,8 @@ def test_the_first_policy_gets_its_risks_ready_to_fill_in_and_a_blank_one_covers
     entries = dict.fromkeys(hint.partition("fill it in: ")[2] for hint in hints)
     assert (len(hints), len(entries)) == (5, 2)
     register = "\n".join(["risks:", *entries])
+    assert '"risks:"' in repo.write(RISKS, "\n".join(entries)).check().json["errors"][0]["hint"]
     blank = repo.write(RISKS, register).check().json["findings"]
     assert ["does not yet say" in finding["message"] for finding in blank] == [True] * 5
-    run = repo.write(RISKS, register.replace("<what could go wrong>", "Source code leaks.")).check()
+    run = repo.write(RISKS, register.replace("<what could go wrong>", "Code leaks, or is lost.")).check()
     assert (run.status, run.result("risk/uncovered-capability")) == (0, "passed")

@@ -152,6 +152,9 @@ def _is_blank(node: Node) -> bool:
 
 
 def _struct(shape: Any, keys: dict[str, tuple[str, _Fitter]], required: list[str], node: Node) -> Any:
+    if isinstance(node, Sequence):
+        hint = f'Put the list below its key, such as "{shape.__struct_encode_fields__[0]}:".'
+        raise ZagError("Expected keys with values, found a list.", hint, node.location)
     values: dict[str, Any] = {}
     for key, value in _mapping(node).items():
         if not (field := keys.get(key) or keys.get(bare(key))):

@@ -50,9 +50,9 @@ def uncovered_capability(governance: Governance) -> Iterator[Fault | Gap]:
             hint = f'Write its "statement" in {register}.'
         else:
             alike = ", ".join(use.capability for use in uncovered.values() if use.group == group)
-            entry = f"{{id: {json.dumps(group)}, statement: <what could go wrong>, capabilities: [{alike}]}}"
+            entry = f'id: {json.dumps(group)}, statement: "<what could go wrong>", capabilities: [{alike}]'
             lack = "no risk names it"
-            hint = f'Put this line under "risks:" in {register}, once, and fill it in: - {entry}'
+            hint = f'In {register}, below a line "risks:", put this line once and fill it in: - {{{entry}}}'
         yield Fault(location, f"{fact}, and {lack}.", hint, key=name)
     if (trail := governance.project.agent_work.trail) and trail.damage:
         yield Gap(f"the log is broken at line {trail.damage[0].line:,}")
