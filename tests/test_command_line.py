@@ -99,6 +99,7 @@ def test_tab_completes_the_flags_of_a_bare_task():
         ("zag-audit check --as-of ", ""),
         ("zag-audit check --format zz", ""),
         ("zag-audit lint --fix d", "file,d"),
+        ("zag-audit notebook ri", "plain,risks"),
     ],
 )
 def test_tab_offers_a_path_only_where_one_fits(folder, line, offered):

@@ -10,8 +10,12 @@ from zag_audit.project.project import Project
 from zag_audit.publish.notebooks.catalog import NOTEBOOKS, notebook_file
 
 
+def _names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [name for name in NOTEBOOKS if name.startswith(typed)]
+
+
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=_names)
 @click.option("--out", type=Path, metavar="PATH", help="The folder for the copy, or a new .ipynb file.")
 @click.option("--open", "start", is_flag=True, help="Open the copy in Jupyter, for this machine alone.")
 @click.option("--no-browser", is_flag=True, help="With --open, only print the address.")
