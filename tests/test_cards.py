@@ -46,7 +46,7 @@ def test_the_system_card_lists_the_policy(acme):
         ".workspace/policy.toml",
         '[[rule]]\nid = "a"\nask = ["fs.write"]\npaths = ["src/**"]\nbecause = "People decide."',
     )
-    assert facts(acme, "system")["ask"] == ("declared", ["fs.write (only src/**). People decide."])
+    assert facts(acme, "system")["ask"] == ("declared", ['fs.write in the paths "src/**". People decide.'])
 
 
 @pytest.mark.slow
@@ -121,3 +121,9 @@ def test_a_card_names_no_refused_path_outside_the_workspace(repo):
     assert "The path lies outside the workspace" in asked.err
     card = repo.run("card", "system").out
     assert "fs.read (a path): it lies outside the workspace" in card and "bigco" not in card
+
+
+def test_the_card_gives_each_limit_of_a_rule(repo):
+    workspace(repo, rule("terms", allow=["mcp.invoke"], servers=["audit"], tools=["terms"], agents=["zag"]))
+    said = 'mcp.invoke on the servers "audit" for the tools "terms" for the agents "zag".'
+    assert any(line.startswith(said) for line in facts(repo, "system")["allow"][1])

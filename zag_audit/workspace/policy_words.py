@@ -55,6 +55,10 @@ def source_in_words(found: InForce) -> str:
 
 
 def rule_in_words(rule: Rule) -> list[str]:
+    return [*(f"{_VERBS[rule.effect]} {line}" for line in reach_in_words(rule)), f"Because: {rule.because}"]
+
+
+def reach_in_words(rule: Rule) -> list[str]:
     """Capabilities share a line only if the same limits hold for them."""
     groups: dict[str, list[str]] = {}
     for capability in rule.capabilities:
@@ -66,8 +70,7 @@ def rule_in_words(rule: Rule) -> list[str]:
         if rule.effect == "allow" and capability in ALWAYS_ASK:
             limits.append(", with nobody asked" if rule.unattended else ", once a person agrees")
         groups.setdefault("".join(limits), []).append(capability)
-    lines = [f"{_VERBS[rule.effect]} {listed(names)}{limits}." for limits, names in groups.items()]
-    return [*lines, f"Because: {rule.because}"]
+    return [f"{listed(names)}{limits}." for limits, names in groups.items()]
 
 
 def request_in_words(request: Request) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from zag_audit.core.english import is_placeholder, listed
+from zag_audit.core.english import is_placeholder
 from zag_audit.gate.evidence.governing import RiskView, measure_views, risk_views
 from zag_audit.gate.evidence.judge import Judge
 from zag_audit.gate.evidence.views import MeasureView
@@ -14,6 +14,7 @@ from zag_audit.publish.model.observed import Account, Comparison, accounts_of, c
 from zag_audit.publish.model.refusals import refusals_in
 from zag_audit.workspace.capabilities import Effect
 from zag_audit.workspace.policy import POLICY_FILE, Policy
+from zag_audit.workspace.policy_words import reach_in_words
 
 Basis = Literal["declared", "measured", "missing"]
 Kind = Literal["model", "system"]
@@ -89,11 +90,7 @@ def _system_facts(system: System, policy: Policy | None) -> Iterator[Fact]:
     }
     for effect, title in titles.items():
         rules = [rule for rule in policy.rules if rule.effect == effect] if policy else []
-        scopes = (listed([*rule.hosts, *rule.paths, *rule.commands, *rule.agents]) for rule in rules)
-        lines = [
-            f"{listed(rule.capabilities)}{f' (only {scope})' if scope else ''}. {rule.because}"
-            for rule, scope in zip(rules, scopes, strict=True)
-        ]
+        lines = [" ".join([*reach_in_words(rule), rule.because]) for rule in rules]
         if lines or (effect == "allow" and not policy):
             yield _fact(effect, title, lines, POLICY_FILE)
 
