@@ -283,7 +283,7 @@ def of_json(path, value):
     yield path, [] if value is None else [kinds[type(value)]]
     if isinstance(value, dict):
         for key, each in value.items():
-            yield from of_json(f"{path}.{key if re.fullmatch('[a-z0-9_]+', key) else '*'}", each)
+            yield from of_json(f"{path}.{key if re.fullmatch('[a-z0-9_]{1,63}', key) else '*'}", each)
     elif isinstance(value, list):
         for each in value:
             yield from of_json(f"{path}[]", each)

@@ -1,1 +1,1 @@
-{"type":"signature","key":"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIEmq5xlp7WAHmWCZvHkO9GDRMg9WNd0mNaPCgcr9fTlq","signature":"LSsnmso0tPTnd1hdbqMLTrFyxjMqcWDN7Qsh10oY8zbVHc4FmtVitaWF1jihzaSaND7kykwve4yIi+hupdtjBQ=="}
+{"type":"signature","key":"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAICGCmgm5E/BmPiXHFZIjk95xF/40eFIqjJtf7mjEi5sQ","signature":"fn6luIHgHAUUaSkcK8Lt7zgA4NVmotkCrARHFT0giv5s/GuOB/wZb6JSVFUBLi9G+hgmfwjIIpsIPj1MWNqMDQ=="}

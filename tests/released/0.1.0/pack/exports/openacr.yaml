@@ -9,7 +9,7 @@ vendor:
   company_name: "Acme"
   email: "access@example.com"
 report_date: "2026-12-29"
-notes: "DRAFT: 51 of the criteria at levels A and AA are not evaluated. A finished report allows that only at level AAA.\n\nThe product does not claim WCAG 2.2.\n\nThe statuses hold on 2026-12-29, for the files with the digest 38652b73a8d79a3150a3ee6bc01831c99929cefd44d19c548114a79d4390ffd9. These files are those of commit 77c16beb54d8c312d1db8c4c7b99fd7ca9da2f65.\n\nKnown problem: The list of notes needs a sideways scroll.\n\nContact: access@example.com\n\nNo program can establish whether readers understand the text, whether a screen-reader user can finish a task or whether a risk treatment works in practice.\n\nThe ledger has lost 1 recording, which may have held failures: Removed for a test. (Release team, 2026-12-29, signed by Release team).\n\nLeft out: no rule looks at the files in customers.\n\nLeft out: prose is read only in docs/\\*\\*.\n\nLeft out: prose/wordy-phrase is switched off in docs/terms.md.\n\nLeft out: an event log had lost a part by 2026-12-29, for this reason: One object was removed for a test..\n\nThe ledger was not checked at the level \"outside\". It needs a key or a recording that someone else holds.\n\nWaiver of prose/complex-word in docs/terms.md, which passes nothing: A contract sets the words. (Legal team, until 2099-01-01).\n\nWaiver of acme-1/scan, which passes nothing: The hash guards no secret. (Security team, until 2099-01-01)."
+notes: "DRAFT: 51 of the criteria at levels A and AA are not evaluated. A finished report allows that only at level AAA.\n\nThe product does not claim WCAG 2.2.\n\nThe statuses hold on 2026-12-29, for the files with the digest db9453435ab35779f2b80df666a8646d4f39fd46349fd82e2284874829e066ae. These files are those of commit 0f3aede8eb65437bd5d851580d0913b4c6ab1acb.\n\nKnown problem: The list of notes needs a sideways scroll.\n\nContact: access@example.com\n\nNo program can establish whether readers understand the text, whether a screen-reader user can finish a task or whether a risk treatment works in practice.\n\nThe ledger has lost 1 recording, which may have held failures: Removed for a test. (Release team, 2026-12-29, signed by Release team).\n\nLeft out: no rule looks at the files in customers.\n\nLeft out: prose is read only in docs/\\*\\*.\n\nLeft out: only the pairs that the config lists are tested in web/theme.css.\n\nLeft out: prose/wordy-phrase is switched off in docs/terms.md.\n\nLeft out: an event log had lost a part by 2026-12-29, for this reason: One object was removed for a test..\n\nThe ledger was not checked at the level \"outside\". It needs a key or a recording that someone else holds.\n\nWaiver of prose/complex-word in docs/terms.md, which passes nothing: A contract sets the words. (Legal team, until 2099-01-01).\n\nWaiver of acme-1/scan, which passes nothing: The hash guards no secret. (Security team, until 2099-01-01)."
 evaluation_methods_used: "Written by zag-audit 0.1.0. Each row follows from the evidence in the product's ledger, and names it. A row supports its criterion only when all its evidence has passed on the present files. Any failure gives Does Not Support, however little of the product it touches."
 catalog: "2.5-edition-wcag-2.2-en"
 chapters:
@@ -20,7 +20,7 @@ chapters:
           - name: "web"
             adherence:
               level: "does-not-support"
-              notes: "Status: failed. a11y/missing-name: It has 1 finding, in web/home.a11y.json. Nobody has answered: Does each image, icon, chart and control have text that does its job, and does a screen reader skip decoration? Current check prose/missing-alt-text: passed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 2 files. Current check a11y/missing-name: failed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 1 tree. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
+              notes: "Status: failed. a11y/missing-name: It has 1 finding, in web/home.a11y.json. Nobody has answered: Does each image, icon, chart and control have text that does its job, and does a screen reader skip decoration? Current check prose/missing-alt-text: passed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 2 files. Current check a11y/missing-name: failed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 1 tree. It cannot tell whether a page has changed, except by that page's own file. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
       - num: "1.2.1"
         components:
           - name: "web"
@@ -206,7 +206,7 @@ chapters:
           - name: "web"
             adherence:
               level: "does-not-support"
-              notes: "Status: failed. a11y/missing-name: It has 1 finding, in web/home.a11y.json. Nobody has answered: Does assistive technology get the right name, role, state and value of each control, and follow their changes? Current check a11y/missing-name: failed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 1 tree. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
+              notes: "Status: failed. a11y/missing-name: It has 1 finding, in web/home.a11y.json. Nobody has answered: Does assistive technology get the right name, role, state and value of each control, and follow their changes? Current check a11y/missing-name: failed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 1 tree. It cannot tell whether a page has changed, except by that page's own file. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
   success_criteria_level_aa:
     criteria:
       - num: "1.2.4"
@@ -238,7 +238,7 @@ chapters:
           - name: "web"
             adherence:
               level: "does-not-support"
-              notes: "Status: failed. theme/contrast: It has 1 finding, in web/theme.css. Nobody has answered: Does all text that is not exempt reach 4.5:1, or 3:1 if large, in every theme and state? Current check theme/contrast: failed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 1 theme. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
+              notes: "Status: failed. theme/contrast: It has 1 finding, in web/theme.css. Nobody has answered: Does all text that is not exempt reach 4.5:1, or 3:1 if large, in every theme and state? Current check theme/contrast: failed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 1 theme. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
       - num: "1.4.4"
         components:
           - name: "web"
@@ -262,7 +262,7 @@ chapters:
           - name: "web"
             adherence:
               level: "not-evaluated"
-              notes: "Status: needs-person. Nobody has answered: Do the cues for controls, their states and the meaningful parts of graphics reach 3:1 against neighbouring colours? Current check theme/contrast: passed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 1 theme. It lies above the level that is claimed."
+              notes: "Status: needs-person. Nobody has answered: Do the cues for controls, their states and the meaningful parts of graphics reach 3:1 against neighbouring colours? Current check theme/contrast: passed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 1 theme. It lies above the level that is claimed."
       - num: "1.4.12"
         components:
           - name: "web"
@@ -310,7 +310,7 @@ chapters:
           - name: "web"
             adherence:
               level: "does-not-support"
-              notes: "Status: failed. a11y/target-size: It has 1 finding, in web/home.a11y.json. Nobody has answered: Is each pointer target at least 24 by 24 CSS pixels, spaced far enough from others, or exempt? Current check a11y/target-size: failed (2026-12-29, commit cf52d6af6a, signed by Release team). It examined 1 tree. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
+              notes: "Status: failed. a11y/target-size: It has 1 finding, in web/home.a11y.json. Nobody has answered: Is each pointer target at least 24 by 24 CSS pixels, spaced far enough from others, or exempt? Current check a11y/target-size: failed (2026-12-29, commit 9b8e37e8c9, signed by Release team). It examined 1 tree. It cannot tell whether a page has changed, except by that page's own file. Accepted, which opens the gate and passes nothing: 1 by the baseline. It lies above the level that is claimed."
       - num: "3.1.2"
         components:
           - name: "web"

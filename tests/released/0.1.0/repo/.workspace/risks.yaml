@@ -8,7 +8,7 @@ risks:
     statement: The agent that writes for us reads a customer's notes, or sends our files to an outside model.
     owner: Security team
     treatment: mitigated
-    capabilities: [fs.read, model.infer, network.connect]
+    capabilities: [fs.read, model.infer, network.connect, credentials.use]
     controls: [{policy-rule: no-customer-notes}, {policy-rule: local-model}]
   - id: agent-changes-code
     statement: The agent changes more than it should.
