@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -74,7 +75,7 @@ class Box:
         assert sandbox.level == self.level
         output = bytearray()
         argv = ["sh", "-c", command] if isinstance(command, str) else command
-        return sandbox.start(argv, folder, lambda data, _: output.extend(data)), output
+        return sandbox.start(argv, folder, lambda data, _: output.extend(data), list), output
 
     def run(self, *arguments, **options):
         process, output = self.start(*arguments, **options)
@@ -375,7 +376,10 @@ def test_a_blanket_deny_covers_the_whole_workspace(box):
 def test_a_second_start_sees_the_files_that_the_first_one_made(box):
     sandbox = box.host().sandbox(Bounds(policy(deny("fs.read", "*.key")), "coder", ()))
     commands = ("echo > new.key", "cat new.key")
-    assert [sandbox.start(["sh", "-c", each], ".", lambda *_: None).wait(60) for each in commands] == [0, 1]
+    assert [sandbox.start(["sh", "-c", each], ".", lambda *_: None, list).wait(60) for each in commands] == [
+        0,
+        1,
+    ]
 
 
 @pytest.mark.slow
@@ -555,11 +559,23 @@ def test_failures_to_start_read_as_in_a_shell(box):
 
 
 @EVERY_LEVEL
+def test_a_command_waits_for_the_step_that_comes_first(box):
+    host, seen = box.host(), []
+    mark = Path(host.root, "mark")
+
+    def first():
+        time.sleep(0.2)
+        seen.append(mark.exists())
+
+    process = host.sandbox(Bounds(policy(), "coder", ())).start(["sh", "-c", ": > mark"], ".", print, first)
+    assert (process.wait(60), seen, mark.exists()) == (0, [False], True)
+
+
 def test_streams_stay_apart_and_nothing_leaks(box):
     sandbox, pieces = box.host().sandbox(Bounds(policy(), "coder", ())), []
     before = len(list(Path("/proc/self/fd").iterdir()))
     process = sandbox.start(
-        ["sh", "-c", "echo e >&2; ls /proc/$$/fd; :"], ".", lambda *each: pieces.append(each)
+        ["sh", "-c", "echo e >&2; ls /proc/$$/fd; :"], ".", lambda *each: pieces.append(each), list
     )
     assert process.wait(60) == 0
     assert sorted(pieces) == [(b"0\n1\n2\n", 1), (b"e\n", 2)]
@@ -596,7 +612,8 @@ def test_commands_die_with_a_killed_host(box):
 from zag_audit.runtime.hosts.local import *
 from zag_audit.workspace.policy import Policy
 sandbox = LocalHost(Path({str(box.root)!r}), {box.env!r}).sandbox(Bounds(Policy(), "coder", ()))
-sandbox.start(["sh", "-c", {STUBBORN + " sleep 300"!r}], ".", lambda data, _: os.write(1, data)).wait(300)
+argv = ["sh", "-c", {STUBBORN + " sleep 300"!r}]
+sandbox.start(argv, ".", lambda data, _: os.write(1, data), list).wait(300)
 """
     env = {**os.environ, "TMPDIR": str(box.top)}
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, env=env) as parent:

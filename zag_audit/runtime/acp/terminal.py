@@ -10,7 +10,7 @@ from zag_audit.runtime.acp.link import EditorError, Json, Link
 from zag_audit.runtime.acp.view import View
 from zag_audit.runtime.agent.assembly import Setup
 from zag_audit.runtime.hosts.environment import variables
-from zag_audit.runtime.hosts.host import Bounds, OnOutput, Process
+from zag_audit.runtime.hosts.host import Bounds, OnOutput, Process, Step
 from zag_audit.runtime.hosts.processes import Unstarted
 from zag_audit.runtime.hosts.restrictions import denies, restriction
 from zag_audit.workspace.capabilities import Capability, Level
@@ -43,7 +43,8 @@ class Terminal:
         self._link, self._view, self._root = link, view, setup.root
         self._env = [{"name": name, "value": value} for name, value in _overrides(setup).items()]
 
-    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput) -> Process:
+    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput, first: Step) -> Process:
+        first()
         where = {"cwd": str(Path(self._root, folder)), "env": self._env, "outputByteLimit": _OUTPUT_BYTES}
         try:
             name = self._link.ask("terminal/create", command=argv[0], args=argv[1:], **where)["terminalId"]

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
-from zag_audit.runtime.hosts.host import Bounds, Change, Entry, OnOutput, Process, Response, Sandbox
+from zag_audit.runtime.hosts.host import Bounds, Change, Entry, OnOutput, Process, Response, Sandbox, Step
 from zag_audit.workspace.capabilities import Level
 from zag_audit.workspace.deciding import decide
 from zag_audit.workspace.requests import Request, from_root
@@ -117,7 +117,8 @@ class _Builtins(NamedTuple):
     deletable: list[str]
     level: Level = "none"
 
-    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput) -> Process:
+    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput, first: Step) -> Process:
+        first()
         command = {"argv": list(argv), "readable": self.readable, "deletable": self.deletable}
         ended = json.loads(self.page.run(json.dumps(command)))
         on_output(ended["output"].encode(errors="replace"), 1)

@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from zag_audit.runtime.hosts.files import open_beneath
+from zag_audit.runtime.hosts.host import Step
 from zag_audit.runtime.hosts.layout import TMP, Kind, Layout
 from zag_audit.runtime.hosts.processes import Tree, exit_notice, spawn
 from zag_audit.runtime.hosts.toolchains import real
@@ -30,14 +31,22 @@ kill -KILL 0
 """
 
 
-def start(bwrap: Sequence[str], walls: Walls, plan: Layout, argv: Sequence[str], cleanup: ExitStack) -> Tree:
+def start(
+    bwrap: Sequence[str], walls: Walls, plan: Layout, argv: Sequence[str], first: Step, cleanup: ExitStack
+) -> Tree:
     with ExitStack() as handed:
         options = _Options(walls, plan, handed, cleanup)
         listed = options.data(b"".join(os.fsencode(word) + b"\0" for word in options.words()))
-        return guarded([*bwrap, "--args", listed], argv, options.descriptors, cleanup)
+        return guarded([*bwrap, "--args", listed], argv, options.descriptors, cleanup, first)
 
 
-def guarded(bwrap: Sequence[str], argv: Sequence[str], handed: Sequence[int], cleanup: ExitStack) -> Tree:
+def guarded(
+    bwrap: Sequence[str],
+    argv: Sequence[str],
+    handed: Sequence[int],
+    cleanup: ExitStack,
+    first: Step = lambda: None,
+) -> Tree:
     guard = cleanup.enter_context(
         Popen(
             ["/bin/sh", "-c", _GUARD],
@@ -61,10 +70,11 @@ def guarded(bwrap: Sequence[str], argv: Sequence[str], handed: Sequence[int], cl
         facts = report.read()
     gone = None
     if facts.rstrip().endswith(b"}"):
-        first = json.loads(facts)["child-pid"]
-        if (gone := exit_notice(first)) is not None:
+        pid = json.loads(facts)["child-pid"]
+        if (gone := exit_notice(pid)) is not None:
             cleanup.callback(os.close, gone)
-        lifeline.write(b"%d\n" % first)
+        first()
+        lifeline.write(b"%d\n" % pid)
 
     def end() -> None:
         """The first process of a namespace takes all others with it, and is the last to go."""

@@ -11,6 +11,8 @@ from zag_audit.workspace.requests import Request
 OnOutput = Callable[[bytes, int], None]
 """Takes some output, and the number of its stream."""
 
+Step = Callable[[], None]
+
 
 class Entry(NamedTuple):
     name: str
@@ -50,8 +52,11 @@ class Sandbox(Protocol):
     @property
     def level(self) -> Level: ...
 
-    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput) -> Process:
-        """Its input is empty. Output is passed on while anyone waits for any process of the host."""
+    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput, first: Step) -> Process:
+        """Its input is empty. Output is passed on while anyone waits for any process of the host.
+
+        `first` runs before the command does, and may use the time that the walls take to go up.
+        """
 
 
 class Response(Protocol):

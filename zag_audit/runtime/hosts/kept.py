@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from zag_audit.runtime.hosts import files
+from zag_audit.runtime.hosts.host import Step
 from zag_audit.runtime.hosts.landlock import Ruleset
 from zag_audit.runtime.hosts.processes import Tree, spawn
 from zag_audit.runtime.hosts.walls import Walls
@@ -18,7 +19,8 @@ KEEPER = (os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_
 _PATIENCE = 5  # seconds
 
 
-def start(walls: Walls, argv: Sequence[str], cleanup: ExitStack, *, with_landlock: bool) -> Tree:
+def start(walls: Walls, argv: Sequence[str], first: Step, cleanup: ExitStack, *, with_landlock: bool) -> Tree:
+    first()
     scratch = cleanup.enter_context(TemporaryDirectory(prefix="zag-", ignore_cleanup_errors=True))
     places = {"HOME": Path(scratch, "home"), "TMPDIR": Path(scratch, "tmp")}
     for place in places.values():

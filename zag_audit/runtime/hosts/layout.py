@@ -1,5 +1,6 @@
 """The file tree that a command sees under bubblewrap, as a list of mounts."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -27,7 +28,7 @@ def layout(walls: Walls) -> Layout:
     mounts: dict[Path, Kind] = dict.fromkeys((TMP, Path("/var/tmp"), home), "private")
 
     def around(path: Path) -> Kind | None:
-        return next((mounts[step] for step in (path, *path.parents) if step in mounts), None)
+        return next((mounts[step] for step in (path, *_above(path)) if step in mounts), None)
 
     for path in sorted({*walls.shown, *links}):
         if around(path) in (None, "private"):
@@ -47,13 +48,18 @@ def layout(walls: Walls) -> Layout:
             mounts[path] = "bare" if path == walls.root else "hidden"  # a command needs a place to start
     closed = (walls.hidden & mounts.keys()) | walls.left_out
     for path in tuple(mounts):
-        if path in walls.left_out or not closed.isdisjoint(path.parents):
+        if path in walls.left_out or not closed.isdisjoint(_above(path)):
             del mounts[path]
-    ways = {step for path in mounts for step in path.parents if step not in mounts}
+    ways = {step for path in mounts for step in _above(path) if step not in mounts}
     pinned = {step for step in ways if around(step) == "writable"}
-    if len(pinned) + sum(walls.root in path.parents for path in mounts) > MOST_PATHS:
+    if len(pinned) + sum(walls.root in _above(path) for path in mounts) > MOST_PATHS:
         raise too_many_paths()
     return Layout(home, dict(sorted(mounts.items())), links, pinned)
+
+
+@lru_cache(maxsize=1024)  # each command has much the same mounts, and pathlib is slow
+def _above(path: Path) -> tuple[Path, ...]:
+    return tuple(path.parents)
 
 
 def _home(walls: Walls) -> Path:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from zag_audit.runtime.hosts import bubblewrap, kept, landlock
-from zag_audit.runtime.hosts.host import Bounds, OnOutput, Process, Sandbox, UnconfinedError
+from zag_audit.runtime.hosts.host import Bounds, OnOutput, Process, Sandbox, Step, UnconfinedError
 from zag_audit.runtime.hosts.layout import layout
 from zag_audit.runtime.hosts.levels import level_at_hand, working_bubblewrap
 from zag_audit.runtime.hosts.processes import Processes, Running, Tree, Unstarted, launcher
@@ -14,7 +14,7 @@ from zag_audit.runtime.hosts.restrictions import denies, has_network, is_withhel
 from zag_audit.runtime.hosts.walls import Site
 from zag_audit.workspace.capabilities import LEVELS, Level
 
-_Starter = Callable[[Sequence[str], ExitStack], Tree]
+_Starter = Callable[[Sequence[str], Step, ExitStack], Tree]
 
 
 class Sandboxes:
@@ -56,9 +56,9 @@ class Sandboxes:
         except OSError as error:
             raise UnconfinedError(f"The sandbox cannot look at the workspace: {error.strerror}.") from error
 
-        def start_and_tidy(argv: Sequence[str], cleanup: ExitStack) -> Tree:
+        def start_and_tidy(argv: Sequence[str], first: Step, cleanup: ExitStack) -> Tree:
             cleanup.callback(_remove, walls.unwanted)
-            return start(argv, cleanup)
+            return start(argv, first, cleanup)
 
         return start_and_tidy
 
@@ -84,14 +84,14 @@ class _Sandbox:
         self._bounds = bounds
         self._prepared: _Starter | None = sandboxes.prepare(bounds)
 
-    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput) -> Process:
+    def start(self, argv: Sequence[str], folder: str, on_output: OnOutput, first: Step) -> Process:
         sandboxes = self._sandboxes
         # Walls serve once, since a command can change which paths need them.
         prepared, self._prepared = self._prepared, None
         with ExitStack() as cleanup:
             try:
                 start = prepared or sandboxes.prepare(self._bounds)
-                tree = start(launcher(argv, str(sandboxes.site.root / folder)), cleanup)
+                tree = start(launcher(argv, str(sandboxes.site.root / folder)), first, cleanup)
             except (OSError, ValueError, UnconfinedError) as error:
                 why = error.strerror if isinstance(error, OSError) else error
                 return Unstarted(f"The command cannot start: {why}", on_output)

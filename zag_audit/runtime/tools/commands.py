@@ -42,7 +42,7 @@ class Execution:
         self._ended = False
         self._whole, self._ends = Capture(FLOOD_BYTES), Capture(_GLIMPSE_BYTES)
         self._watched: set[str] | None = None
-        self._changes: Callable[[], list[Change]]
+        self._changes: Callable[[], list[Change]] = list
         self._process = self._start_there(kit.remote) if kit.remote else self._start_here(declared)
 
     def _start_here(self, declared: Sequence[Request]) -> Process:
@@ -68,11 +68,14 @@ class Execution:
         ]
         # While a job runs, others change files too.
         self._watched = {*written, *self._named} if line.is_job else None
-        is_sealed = only_reads and sandbox.level == "bubblewrap"
-        self._changes = list if is_sealed else kit.host.watch([*written, *self._named])
+
+        def watch() -> None:
+            if not (only_reads and sandbox.level == "bubblewrap"):
+                self._changes = kit.host.watch([*written, *self._named])
+
         branch = branch_at(self._folder)
         self._begin(kit.folder, permit.spend(requests), sandbox.level, branch and journal.clean(branch))
-        return sandbox.start(line.argv, kit.folder, self._take)
+        return sandbox.start(line.argv, kit.folder, self._take, watch)
 
     def _start_there(self, remote: Remote) -> Process:
         from zag_audit.workspace.activity.demands import REMOTE, remote_requests
