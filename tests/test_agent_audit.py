@@ -243,6 +243,15 @@ FORGERIES = {
 }
 
 
+@pytest.mark.parametrize(("outcome", "rules"), [("interrupted", []), ("failed", ["agent/undecided-action"])])
+def test_a_signal_can_take_the_answer_to_a_question_with_it(work, outcome, rules):
+    def cut_short(log):
+        first(log, "approval.answered").update(type="tool.finished", tool="bash", outcome=outcome)
+
+    forge(work, cut_short)
+    assert work.check("--select", "agent").rules == rules
+
+
 @pytest.mark.parametrize(
     ("name", "change"), [(name, each) for name, some in FORGERIES.items() for each in some]
 )

@@ -3,7 +3,8 @@
 from zag_audit.workspace.activity.demands import Action, unmet
 from zag_audit.workspace.activity.walking import Flaws
 from zag_audit.workspace.policy_words import request_in_brief
-from zag_audit.workspace.record.run_events import ApprovalAnswered, PolicyDecided
+from zag_audit.workspace.record.events import Event
+from zag_audit.workspace.record.run_events import ApprovalAnswered, PolicyDecided, RunEnded, ToolFinished
 from zag_audit.workspace.requests import Request
 
 
@@ -17,10 +18,11 @@ class Pairing:
         self._asked_on: int | None = None
         self._has_a_refusal = False
 
-    def moved_on(self) -> None:
-        """The run has done something else. Only a refusal beside it spares a question its answer."""
+    def moved_on(self, event: Event) -> None:
+        """The run has done something else. Only a refusal or an interruption spares a question its answer."""
         if self._waiting:
-            if self._asked_on and not self._has_a_refusal:
+            was_cut_short = isinstance(event, ToolFinished | RunEnded) and event.outcome == "interrupted"
+            if self._asked_on and not (self._has_a_refusal or was_cut_short):
                 self._flaws.add(self._asked_on, "This decision asks a person, but the log holds no answer.")
             self._closed |= dict.fromkeys(self._waiting, "asked a person, who had not answered")
             self._waiting.clear()

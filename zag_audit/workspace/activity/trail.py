@@ -108,7 +108,7 @@ class _Reader:
             self._activity.saw(event.at)
             kind, state = type(event), self._run_of(event)
             if kind not in _ABOUT_A_DECISION:
-                state.pairing.moved_on()
+                state.pairing.moved_on(event)
             if handle := self._handlers.get(kind):
                 handle(line, event, state)
         elif isinstance(event, run.RunStarted):
@@ -211,7 +211,7 @@ class _Reader:
 
     def _command(self, line: int, event: CommandStarted, state: _Run) -> None:
         self._blocks[event.seq] = event.command
-        state.pairing.moved_on()
+        state.pairing.moved_on(event)
         if event.cause in state.requested:
             state.under_way.setdefault(event.cause, "")
         if event.confinement == REMOTE:  # no wall of ours stands around it, so it has no level
