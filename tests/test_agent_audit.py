@@ -243,6 +243,7 @@ FORGERIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("outcome", "rules"), [("interrupted", []), ("failed", ["agent/undecided-action"])])
 def test_a_signal_can_take_the_answer_to_a_question_with_it(work, outcome, rules):
     def cut_short(log):
@@ -484,6 +485,7 @@ def test_git_sync_and_workflows_replay_clean(repo, tmp_path):
     assert audit(repo).rules == []
 
 
+@pytest.mark.slow
 def test_a_clean_log_on_another_clone_replaces_no_failure(work, tmp_path):
     forge(work, lambda log: (_use_another_model(log), _read_another_file(log)))
     audit(work, "--record")

@@ -155,6 +155,7 @@ def test_the_statuses_are_those_of_the_command(acme):
     assert acme.git("status", "--porcelain", "--ignored") == ""
 
 
+@pytest.mark.slow
 def test_a_past_measure_keeps_its_threshold_and_the_present_one_takes_a_stricter(acme):
     acme.write(".workspace/metrics.yaml", "metrics: [{name: recall, direction: higher, threshold: 0.9}]")
     audit = zag_audit.open(acme.root)
@@ -183,6 +184,7 @@ def test_a_pack_gives_what_its_repository_gave_until_someone_edits_it(acme, tmp_
         zag_audit.open(pack)
 
 
+@pytest.mark.slow
 def test_an_empty_table_has_the_columns_and_types_of_a_full_one(acme, tmp_path):
     (tmp_path / "empty").mkdir()
     empty, full = zag_audit.open(tmp_path / "empty"), zag_audit.open(acme.root)
@@ -260,6 +262,7 @@ def test_nothing_loads_before_it_is_needed(repo):
     assert message.endswith("Run: pip install pandas")
 
 
+@pytest.mark.slow
 def test_the_manual_names_every_list_and_field(folder):
     audit = zag_audit.open(folder.root)
     assert {name for name in dir(audit) if name[0] != "_"} == {
@@ -298,6 +301,7 @@ def test_each_event_is_a_row_and_each_decision_says_what_came_of_it(worked):
     assert "<img" not in rows._repr_html_()
 
 
+@pytest.mark.slow
 def test_an_event_of_a_later_release_is_kept(worked):
     rewrite_log(worked, lambda all: [*all, {"seq": len(all) + 1, "type": "new.kind", "actor": "system"}])
     last = zag_audit.open(worked.root).events[-1]

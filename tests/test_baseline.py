@@ -158,6 +158,7 @@ def test_the_entry_of_one_theme_does_not_accept_the_same_colours_in_another(repo
     assert repo.write("a.css", sheet % ("#999", "#000")).check().rules == ["theme/contrast"]
 
 
+@pytest.mark.slow
 def test_after_a_patch_the_gate_says_how_to_bring_the_baseline_along(repo):
     repo.write("a.md", long_sentence("We")).run("init")
     patch = repo.run("lint", "--diff", "--no-baseline").out

@@ -385,6 +385,7 @@ def test_hugging_face_reads_each_string_as_it_was_written(rich):
     assert len(next(yaml.safe_load_all(run.out.partition("\n\n")[0]))["model-index"][0]["results"]) == 3
 
 
+@pytest.mark.slow
 def test_the_body_of_the_card_shows_what_is_missing_and_keeps_text_as_text(rich):
     body = card_of(rich.export("model-card")).text
     assert r"Finds \<b\>notes\</b\>. --- \# Head" in body

@@ -483,6 +483,7 @@ def test_no_spoiled_answer_gives_a_traceback_or_an_open_call(asker, stream):
 # The scripted server itself
 
 
+@pytest.mark.slow
 def test_the_openai_client_understands_the_scripted_server():
     import openai
 
@@ -503,6 +504,7 @@ def test_the_openai_client_understands_the_scripted_server():
         assert [each.function.arguments for each in message.tool_calls] == [c.arguments for c in RICH.calls]
 
 
+@pytest.mark.slow
 def test_the_anthropic_client_understands_the_scripted_server():
     import anthropic
 

@@ -29,6 +29,7 @@ def test_a_failed_rule_points_to_its_findings_and_an_idle_one_to_its_input(acme)
     assert edge["renew"] == ["zag-audit explain theme/contrast", AGAIN]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "step"), [("theme/contrast", "kind: non-text"), ("a11y/target-size", "zag-audit snapshot")]
 )
@@ -44,6 +45,7 @@ def test_a_part_left_out_is_not_blamed_on_findings_of_another_kind(acme):
     assert edge["renew"][0] == "zag-audit check --no-baseline --select theme"
 
 
+@pytest.mark.slow
 def test_a_statement_says_that_listed_pairs_switch_off_the_others(acme):
     for setting, status in (("", "not-tested"), (", conventions: false", "passed")):
         statement = recorded(acme, EDGE + setting)
@@ -78,6 +80,7 @@ def test_a_pass_on_a_tree_does_not_vouch_for_the_page(repo):
     assert entry["result"] == "passed" and "whether a page has changed" in entry["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_tree_is_no_evidence_once_its_page_has_changed(repo):
     acme = Acme(repo).requirements("id: names, checks: [a11y/missing-name], aspect: control")
     page = b"<button>Save</button>\n"

@@ -91,6 +91,7 @@ def test_the_example_shows_passed_failed_stale_and_waived_claims(example):
     assert not any(finding["path"].startswith("pack/") for finding in example.check().json["findings"])
 
 
+@pytest.mark.slow
 def test_the_example_shows_a_real_run_with_a_refusal_and_stores_no_trust(example):
     (account,) = json.loads(example.read("pack/report.json"))["system_card"]["accounts"]
     assert (account["basis"], account["activity"]["refused_by_rule"]) == ("log", {"no-customer-notes": 1})

@@ -133,6 +133,7 @@ def test_the_command_refuses_a_broken_policy(repo, text, line, words):
     assert f"{POLICY_FILE}:{line}:" in run.err and words in run.err
 
 
+@pytest.mark.slow
 @given(st.integers(0, len(FULL)), st.integers(0, 12), st.text("\"'[]{}=,.#\n\\1a", max_size=4))
 def test_a_damaged_policy_never_crashes_the_parser(start, length, patch):
     with suppress(ZagError):
