@@ -1263,7 +1263,7 @@ fields:
     definition: national law under which a public body makes its accessibility statement
     type: string
   - name: scope
-    definition: website or app that an accessibility statement applies to
+    definition: website or app that an accessibility statement applies to, or the parts of a document that a custom rule searches
     type: string
   - name: released
     definition: day on which the version of an app came out

@@ -1,5 +1,7 @@
 """A team's .vale.ini: which rules run on which file, at which level, and what is said of the rest."""
 
+import json
+
 import pytest
 
 AVOID = "extends: existence\nmessage: \"Drop '%s'.\"\nlink: https://example.com/avoid\ntokens: [simply]\n"
@@ -253,3 +255,81 @@ def test_init_names_a_missing_package(repo):
     run = repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", TEXT).run("init")
     assert "vale --config=.vale.ini sync" in run.out
     assert 'name it as "vale"' in run.out
+
+
+def test_formats_makes_a_new_suffix_prose_but_not_source_code(shop):
+    formats = "[formats]\nmdoc = md\nrest = rst\npy = md\n"
+    shop.write(".vale.ini", BASE.replace("[*]", "[*.{md,rest}]") + formats).write("c.py", "simply = 1\n")
+    shop.write("docs/b.mdoc", "`simply`\n\nWe simply utilize it.\n").write("d.rest", f".. simply\n\n{TEXT}")
+    places = ["docs/b.mdoc:3:4", "docs/b.mdoc:3:11"]
+    for run in (shop.lint("docs"), shop.lint("docs/b.mdoc")):
+        assert run.places == places
+    run = shop.check()
+    assert run.places == ["a.md:1:4", "d.rest:3:4", *places]
+    assert ['"py = md"' in notice["message"] for notice in run.json["notices"]] == [True]
+    assert shop.config("prose: {vale: .vale.ini, paths: [docs/**]}").check().places == places
+    assert shop.config("").lint("docs", "--vale", ".vale.ini").places == places
+
+
+@pytest.mark.parametrize("top", ["", "Packages = Shop\n"])
+def test_styles_outside_the_repository_are_refused_with_the_cause(repo, tmp_path, monkeypatch, top):
+    (home := tmp_path / "home-styles" / "Shop").mkdir(parents=True)
+    (home / "Avoid.yml").write_text(AVOID)
+    monkeypatch.setenv("VALE_STYLES_PATH", str(home.parent))
+    repo.write(".vale.ini", f"{top}[*]\nBasedOnStyles = Shop\n").write("a.md", TEXT)
+    run = repo.run("lint", "--vale", ".vale.ini")
+    assert run.status == 2
+    assert all(words in run.err for words in ("has no StylesPath", '"StylesPath = styles"'))
+
+
+def test_a_package_that_brings_all_the_settings_is_missed(repo):
+    repo.write(".vale.ini", "StylesPath = styles\nPackages = House\n").write("a.md", TEXT)
+    run = repo.run("lint", "--vale", ".vale.ini")
+    assert (run.status, 'package "House" is missing' in run.err) == (2, True)
+
+
+def test_an_invalid_pattern_is_named_though_no_text_reaches_it(shop):
+    rules = {
+        "Token": "existence\ntokens: ['zebra(']",
+        "Except": "existence\ntokens: [zebra]\nexceptions: ['a(']",
+        "Edit": "existence\ntokens: [zebra]\naction: {name: edit, params: [regex, 'a(', b]}",
+        "Swap": "substitution\nswap: {'zebra(': horse}",
+        "Count": "occurrence\nscope: heading\nmax: 1\ntoken: 'a('",
+        "Again": "repetition\nscope: heading\ntokens: ['a(']",
+        "Case": "capitalization\nscope: heading\nmatch: 'a('",
+        "Prefix": "capitalization\nscope: heading\nmatch: $title\nprefix: 'a('",
+        "Pair": "consistency\neither: {'zebra(': horse}",
+        "First": "conditional\nfirst: zebra\nsecond: 'zebra('",
+        "Filter": "spelling\nscope: heading\nfilters: ['a(']",
+    }
+    for name, rule in rules.items():
+        shop.write(f"styles/Shop/{name}.yml", f"message: No.\nextends: {rule}\n")
+    run = shop.lint()
+    assert [name for name in rules if run.result(f"vale/Shop.{name}") != "not-tested"] == []
+    shop.write(".vale.ini", "WordTemplate = (%s\n" + BASE).write("a.md", "Fine.\n")
+    assert shop.lint().result("vale/Shop.Avoid") == "not-tested"
+
+
+@pytest.mark.parametrize(
+    ("level", "shown"), [("error", "vale/Vale.Repetition"), ("warning", "prose/repeated-word")]
+)
+def test_a_repeated_word_is_shown_once_and_fails_both_rules(shop, level, shown):
+    shop.write(".vale.ini", f"{BASE}Vale.Repetition = {level}\n").write("a.md", "Open the the door.\n")
+    run, both = shop.check(), ("vale/Vale.Repetition", "prose/repeated-word")
+    assert (run.rules, run.status) == ([shown], 1)
+    assert [run.result(rule) for rule in both] == ["failed", "failed"]
+    assert [shop.lint("--select", rule).rules for rule in both] == [[rule] for rule in both]
+    assert shop.run("baseline").status == 0
+    assert shop.check().rules == []
+
+
+def test_a_fault_in_raw_source_names_its_cell(shop):
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": [text]} for text in ("Fine.", TEXT)]
+    shop.write("b.ipynb", json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1))
+    shop.write("styles/Shop/Avoid.yml", AVOID + "scope: raw\n")
+    shop.config("prose: {vale: .vale.ini, rules: [{id: raw, pattern: simply, scope: [raw], message: No.}]}")
+    findings = shop.lint("b.ipynb").json["findings"]
+    assert [(each["rule"], each["message"][:10]) for each in findings] == [
+        ("custom/raw", "In cell 2:"),
+        ("vale/Shop.Avoid", "In cell 2:"),
+    ]

@@ -204,3 +204,27 @@ def test_the_descriptions_in_an_unsaved_openapi_file_are_checked(repo, editor):
     repo.config("prose: {paths: [api.yaml]}").write("api.yaml", api % "Fine.")
     (found,) = editor.type("api.yaml", api % "So 😀 we utilize the tool.")
     assert editor.covered("api.yaml", found.range) == "utilize"
+
+
+def test_a_suffix_from_vales_formats_is_checked_and_a_repeated_word_shows_once(repo, editor):
+    repo.config("prose: {vale: .vale.ini}")
+    repo.write(".vale.ini", "[formats]\nmdoc = md\n[*.md]\nVale.Repetition = YES\n")
+    assert [each.code for each in editor.type("a.mdoc", "Open the the door.\n")] == ["vale/Vale.Repetition"]
+    (found,) = editor.type("a.mdoc", f"`utilize`\n\n{PAGE}")
+    ignore = editor.actions("a.mdoc", found.range)[f"Ignore {WORD} here: it is a quotation"]
+    assert editor.type("a.mdoc", editor.after("a.mdoc", ignore)) == []
+
+
+def test_a_runaway_rule_is_named_once_and_left_out_until_it_changes(repo, editor):
+    rule = "extends: existence\nmessage: No.\nraw: ['%s']\n"
+    repo.config("prose: {vale: .vale.ini}").write("styles/House/Slow.yml", rule % "(a|aa)+$")
+    repo.write(".vale.ini", "StylesPath = styles\n[*.md]\nBasedOnStyles = House\n")
+    text = f"{PAGE}\n{'a' * 80}!\n"
+    assert [each.code for each in editor.type("a.md", text)] == [None, WORD]
+    repo.write(".gitignore", "build/\n")  # the server reads all settings again
+    (found,) = editor.type("a.md", f"{text}\nIt is a\n")
+    assert list(editor.actions("a.md", found.range, ["source.fixAll"])) == ["Make all safe fixes"]
+    (message,) = editor.client.messages
+    assert all(words in message.message for words in ("House.Slow", "leaves the rule out"))
+    repo.write("styles/House/Slow.yml", rule % "a{80}")
+    assert [each.code for each in editor.type("a.md", text)] == [WORD, "vale/House.Slow"]

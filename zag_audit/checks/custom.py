@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from zag_audit.checks.check import Check, Skipped
 from zag_audit.checks.family import Family
-from zag_audit.checks.prose.subject import NO_WORDS, PAGES, ProseSubject, source_key, swap_fault
+from zag_audit.checks.prose.subject import NO_WORDS, PAGES, ProseSubject, source_fault, swap_fault
 from zag_audit.core.errors import ZagError
 from zag_audit.core.findings import Fault
 from zag_audit.core.location import Text
@@ -85,8 +85,9 @@ def _check(rule: OwnRule) -> Check[ProseSubject]:
         if rule.scope:
             in_prose, in_source = _spans_in_scope(document, rule.scope)
             matches = within(in_prose, document.written, document.text, document.path)
-            for match in within(in_source, document.source, document.source, document.path):
-                yield _fault_in_source(document, match, rule.message)
+            for start, end, new in within(in_source, document.source, document.source, document.path):
+                message = f'"{document.source[start:end][:80]}": {rule.message}'
+                yield source_fault(document, start, end, message, f'Write "{new}".' if new else "Reword it.")
         else:
             matches = faults(document.written, document.text, document.path)
         for start, end, new in matches:
@@ -117,17 +118,6 @@ def _spans_in_scope(
     ):
         spans[segment.is_source].append(segment.span(0, len(segment.text)))
     return spans
-
-
-def _fault_in_source(document: Document, match: _Match, message: str) -> Fault:
-    """Return the fault for a match in markup or code. It has no fix, since only prose has guards."""
-    source, (start, end, new) = document.source, match
-    return Fault(
-        document.lines.locate(start, end),
-        f'"{source[start:end][:80]}": {message}',
-        f'Write "{new}".' if new else "Reword it.",
-        key=source_key(source, start),
-    )
 
 
 def _is_part_of_replacement(written: str, match: _Match) -> bool:

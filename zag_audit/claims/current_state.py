@@ -70,6 +70,8 @@ def check_settings(project: Project, check: Check[Any], family: Family) -> str:
         profile = project.profile.rules if project.has_profile else {}
         if any(others := [config.rules, profile, *(each.rules for each in config.overrides)]):
             parts["other_rules"] = others
+    if is_prose and project.added_suffixes:
+        parts["formats"] = project.added_suffixes
     if family.version != 1:
         parts["version"] = family.version
     return sha256(_release_digest() + msgspec.json.encode(parts, enc_hook=str)).hexdigest()

@@ -12,7 +12,7 @@ from zag_audit.project.documents import document_format_hint
 from zag_audit.project.files import relative_to
 from zag_audit.project.globs import matcher, require_kind, require_matches, typo_hint
 from zag_audit.project.project import REGISTRY_FOLDERS, Project
-from zag_audit.readers.prose.formats import formats_by_suffix, suffix_of
+from zag_audit.readers.prose.formats import suffix_of
 from zag_audit.readers.prose.style import Style
 from zag_audit.readers.vocabulary.concepts import language_tag
 
@@ -43,10 +43,9 @@ def validate_config(project: Project, catalog: RuleCatalog) -> None:
         catalog.select(list(override.rules))
         require_matches(override.paths, project.all_files)
         if override.prose != Style() and not override.rules:
-            formats = formats_by_suffix(project.plugins)
-            readable = [path for path in project.all_files if suffix_of(path) in formats]
+            readable = [path for path in project.all_files if suffix_of(path) in project.formats]
             readable += project.api_documents
-            require_kind(override.paths, project.all_files, readable, document_format_hint(project.plugins))
+            require_kind(override.paths, project.all_files, readable, document_format_hint(project.formats))
     for language in filter(None, (style.language for style in project.styles)):
         language_tag(language, any_tag=True)
     named = [*(config.vocabulary or ()), *(config.prose.paths or ()), *(config.accessibility.trees or ())]

@@ -165,6 +165,18 @@ class Report(Struct):
         lowest = self.vale_fails_on if finding.rule.startswith("vale/") else self.fail_on
         return SEVERITIES.index(finding.severity) <= SEVERITIES.index(lowest)
 
+    def without_repeats(self) -> list[Finding]:
+        """Return the findings to show: one for a repeated word that both our rule and a Vale rule report.
+
+        The one that stays closes the gate if either does. Baselines, fixes and evidence go by all findings.
+        """
+        ours = {each.location: each for each in self.findings if each.rule == "prose/repeated-word"}
+        repeats = set()
+        for theirs in self.findings if ours else ():
+            if theirs.rule.startswith("vale/") and (own := ours.get(theirs.location)):
+                repeats.add(theirs if self.closes_gate(own) and not self.closes_gate(theirs) else own)
+        return [each for each in self.findings if each not in repeats] if repeats else self.findings
+
     @property
     def exit_status(self) -> int:
         """The gate's exit status: 2 for an error, 1 for a severe enough finding or bad evidence, else 0."""

@@ -1,13 +1,12 @@
 """The choice of which files count as the repository's own prose."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from zag_audit.core.extensions import NO_PLUGINS, Plugins
 from zag_audit.project.files import Listing
 from zag_audit.project.globs import matcher, require_kind
-from zag_audit.readers.prose.formats import formats_by_suffix, suffix_of
+from zag_audit.readers.prose.formats import FORMATS, suffix_of
 
 THIRD_PARTY = r"(?:^|/)(?:node_modules|site-packages|[^/]*\.(?:egg|dist)-info)/"
 
@@ -40,7 +39,7 @@ _OTHER_PROSE = {".dita", ".docx", ".odt", ".org", ".rdoc", ".rtf", ".tex", ".tex
 
 
 def split_documents(
-    listing: Listing, plugins: Plugins = NO_PLUGINS, *, with_data: bool = False
+    listing: Listing, formats: Collection[str] = FORMATS, *, with_data: bool = False
 ) -> tuple[list[str], dict[str, str]]:
     """Return the files that the prose rules read by default, and the reason for each prose file they skip.
 
@@ -48,7 +47,7 @@ def split_documents(
     """
     documents, set_aside = [], {}
     for path in listing.files:
-        if _is_prose(path, plugins):
+        if _is_prose(path, formats):
             if reason := _reason(path, _SET_ASIDE if with_data else _SET_ASIDE | _DATA):
                 set_aside[path] = reason
             else:
@@ -58,7 +57,7 @@ def split_documents(
     return documents, set_aside | {
         path: why
         for path, why in listing.passed_over.items()
-        if path.endswith("/") or _is_prose(path, plugins)
+        if path.endswith("/") or _is_prose(path, formats)
     }
 
 
@@ -78,26 +77,25 @@ def _reason(path: str, patterns: dict[str, str]) -> str | None:
     return next((reason for reason, pattern in patterns.items() if re.search(pattern, path)), None)
 
 
-def _is_prose(path: str, plugins: Plugins) -> bool:
+def _is_prose(path: str, formats: Collection[str]) -> bool:
     suffix = suffix_of(path)
-    return suffix in formats_by_suffix(plugins) if suffix else path.rpartition("/")[2].upper() == "README"
+    return suffix in formats if suffix else path.rpartition("/")[2].upper() == "README"
 
 
 def named_documents(
-    patterns: tuple[str, ...], files: Sequence[str], plugins: Plugins, apis: Sequence[str]
+    patterns: tuple[str, ...], files: Sequence[str], formats: Collection[str], apis: Sequence[str]
 ) -> list[str]:
     """Return the files that the patterns match and the prose rules can read, such as the OpenAPI `apis`."""
-    formats = formats_by_suffix(plugins)
     # A pattern such as docs/** also matches a Makefile, so a file with no suffix must be named in full.
     readable = [
         path for path in files if suffix_of(path) in formats and (suffix_of(path) or path in patterns)
     ]
     readable = sorted({*readable, *apis})
-    require_kind(patterns, files, readable, document_format_hint(plugins))
+    require_kind(patterns, files, readable, document_format_hint(formats))
     return list(filter(matcher(patterns), readable))
 
 
-def document_format_hint(plugins: Plugins) -> str:
+def document_format_hint(formats: Collection[str]) -> str:
     """Return an error hint that lists the file suffixes that the prose rules support."""
-    suffixes = ", ".join(filter(None, formats_by_suffix(plugins)))
+    suffixes = ", ".join(filter(None, formats))
     return f"Name a file of a kind that the prose rules read: {suffixes}, or an OpenAPI file."

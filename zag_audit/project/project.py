@@ -15,6 +15,7 @@ from zag_audit.project.documents import named_documents, split_documents
 from zag_audit.project.files import list_files
 from zag_audit.project.globs import matcher
 from zag_audit.project.repository_files import RepositoryFiles
+from zag_audit.readers.prose.formats import formats_by_suffix, suffix_of
 from zag_audit.readers.prose.language import is_english
 from zag_audit.readers.prose.style import ProseProfile, Style
 from zag_audit.readers.prose.wordlists import words_in_list
@@ -68,9 +69,9 @@ class Project(RepositoryFiles):
     def documents(self) -> list[str]:
         """The paths of the files that the prose rules read. First use records the skipped in `set_aside`."""
         if self.config.prose.paths is not None:
-            named = named_documents(self.config.prose.paths, self.files, self.plugins, self.api_documents)
+            named = named_documents(self.config.prose.paths, self.files, self.formats, self.api_documents)
             return self.without_outputs(named)
-        documents, self.set_aside = split_documents(self._included, self.plugins)
+        documents, self.set_aside = split_documents(self._included, self.formats)
         documents = sorted({*documents, *self.api_documents}) if self.api_documents else documents
         return self.without_outputs([path for path in documents if not self.is_word_list(path)])
 
@@ -82,11 +83,29 @@ class Project(RepositoryFiles):
             self, sorted({path for each in lists for path in filter(matcher(each), self.files)})
         )
 
-    def document(self, path: str) -> "Document":
-        """Read the prose of one file."""
+    @cached_property
+    def added_suffixes(self) -> dict[str, str]:
+        """The new suffixes that `[formats]` in Vale's settings names, each with the one it stands for."""
+        if self.config.prose.vale is None:
+            return {}
+        from zag_audit.readers.prose.vale.ini_files import IniFiles
+
+        added = IniFiles(self.root, str(self.config.prose.vale)).added_suffixes
+        return {new: known for new, known in added.items() if new not in formats_by_suffix(self.plugins)}
+
+    @cached_property
+    def formats(self) -> dict[str, str]:
+        """The name of the format for each suffix that the prose rules read."""
+        formats = formats_by_suffix(self.plugins)
+        return {**formats, **{new: formats[known] for new, known in self.added_suffixes.items()}}
+
+    def document(self, path: str, source: str | None = None) -> "Document":
+        """Read the prose of one file, or of `source` in its place."""
         from zag_audit.readers.prose.document import Document
 
-        return Document(path, self.text(path), self.language_for(path), self.plugins)
+        source = self.text(path) if source is None else source
+        read_as = self.added_suffixes.get(suffix_of(path), "")
+        return Document(path, source, self.language_for(path), self.plugins, read_as)
 
     def without_outputs(self, documents: list[str]) -> list[str]:
         """Return the documents that zag-audit did not write itself, and note the others as skipped."""

@@ -9,7 +9,7 @@ from zag_audit.project.api_documents import is_api_document
 from zag_audit.project.documents import document_format_hint, split_documents
 from zag_audit.project.files import list_files
 from zag_audit.project.project import Project
-from zag_audit.readers.prose.formats import STANDARD_INPUT, formats_by_suffix, suffix_of
+from zag_audit.readers.prose.formats import STANDARD_INPUT, suffix_of
 
 
 def relative_name(root: Path, path: Path) -> str:
@@ -55,11 +55,9 @@ def _file(project: Project, path: Path) -> str:
 def _in_known_format(project: Project, path: Path) -> str:
     name = relative_name(project.root, path)
     if not (
-        suffix_of(name) in formats_by_suffix(project.plugins)
-        or is_api_document(project, name)
-        or name in project.api_documents
+        suffix_of(name) in project.formats or is_api_document(project, name) or name in project.api_documents
     ):
-        raise ZagError(f'"{path}" is not in a known format.', document_format_hint(project.plugins))
+        raise ZagError(f'"{path}" is not in a known format.', document_format_hint(project.formats))
     return name
 
 
@@ -74,7 +72,7 @@ def _folder(project: Project, path: Path) -> list[str]:
         included = listing.where(lambda file: not project.excludes(prefix + file))
         # Naming an excluded folder asks for it, just as naming a file does.
         inside, set_aside = split_documents(
-            included if included.files or not prefix else listing, project.plugins
+            included if included.files or not prefix else listing, project.formats
         )
         project.set_aside |= {prefix + file: reason for file, reason in set_aside.items()}
         found = [prefix + file for file in inside if not project.is_word_list(prefix + file)]
@@ -82,5 +80,5 @@ def _folder(project: Project, path: Path) -> list[str]:
             found += (api for api in project.api_documents if api.startswith(prefix))
         found = project.without_outputs(found)
     if not found:
-        raise ZagError(f'The folder "{path}" holds no prose to read.', document_format_hint(project.plugins))
+        raise ZagError(f'The folder "{path}" holds no prose to read.', document_format_hint(project.formats))
     return found

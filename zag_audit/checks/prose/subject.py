@@ -16,7 +16,6 @@ from zag_audit.project.project import Project
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.fixes import in_case_of, safe_edit
 from zag_audit.readers.prose.flat_text import OPAQUE
-from zag_audit.readers.prose.formats import formats_by_suffix
 from zag_audit.readers.prose.language import NOT_ENGLISH, is_english, primary_tag
 from zag_audit.readers.prose.mentions import may_be_name_or_label
 from zag_audit.readers.prose.spans import Spans
@@ -66,7 +65,7 @@ class ProseSubject(Struct, frozen=True):
         cell = document.cell_at(source_start)
         return Fault(
             document.lines.locate(source_start, source_end),
-            message if cell is None else f"In cell {cell}: {message}",
+            _in_cell(cell, message),
             hint,
             key=f"{before.lstrip()}\0{after.rstrip()}",
             quote=f"{document.written[first:start]}»{document.written[start:last]}".replace(OPAQUE, "..."),
@@ -114,7 +113,7 @@ def word_sources(project: Project) -> list[str]:
 
 
 def _documents(project: Project) -> list[str]:
-    suffixes = tuple(filter(None, formats_by_suffix(project.plugins)))
+    suffixes = tuple(filter(None, project.formats))
     return [*project.documents, *project.checkout.matching_submodules(project.config.prose.paths, suffixes)]
 
 
@@ -145,11 +144,17 @@ def listed_phrase_faults(
             yield swap_fault(page, start, end, swap, f"{page.said(start, end)} {problem}")
 
 
-def source_key(source: str, start: int) -> str:
-    """Return the key of a fault in a document's markup or code: the text around it on its line."""
+def source_fault(document: Document, start: int, end: int, message: str, hint: str) -> Fault:
+    """Return a fault between two offsets of a document's source. It has no fix, as only prose has guards."""
+    source, cell = document.source, document.cell_at(start)
     before = source[max(0, start - _SOURCE_CONTEXT) : start].rpartition("\n")[2]
     after = source[start : start + _SOURCE_CONTEXT].partition("\n")[0]
-    return f"{before.lstrip()}\0{after.rstrip()}"
+    key = f"{before.lstrip()}\0{after.rstrip()}"
+    return Fault(document.lines.locate(start, end), _in_cell(cell, message), hint, key, cell=cell)
+
+
+def _in_cell(cell: int | None, message: str) -> str:
+    return message if cell is None else f"In cell {cell}: {message}"
 
 
 def swap_fault(page: ProseSubject, start: int, end: int, swap: Swap, message: str) -> Fault:

@@ -34,11 +34,9 @@ def _in_its_format(document: Document, settings: ValeSettings) -> Document:
     """Return the document as read in the format that `[formats]` gives it. MDX is read as itself."""
     suffix = suffix_of(document.path)
     wanted = f".{settings.formats.get(suffix[1:], suffix[1:])}"
-    if suffix in (".mdx", ".ipynb") or FORMATS.get(wanted) in (None, FORMATS.get(suffix)):
+    if document.read_as or suffix in (".mdx", ".ipynb") or FORMATS.get(wanted) in (None, FORMATS.get(suffix)):
         return document
-    other = Document(document.path + wanted, document.source, document.flat.language)
-    other.path = document.path
-    return other
+    return Document(document.path, document.source, document.flat.language, read_as=wanted)
 
 
 def _comments(document: Document, opening: str, closing: str) -> Iterator[Comment]:

@@ -1,6 +1,6 @@
 """The fault for an alert of a Vale rule, with a fix where that is safe."""
 
-from zag_audit.checks.prose.subject import ProseSubject, source_key, swap_fault
+from zag_audit.checks.prose.subject import ProseSubject, source_fault, swap_fault
 from zag_audit.core.english import listed
 from zag_audit.core.findings import Fault
 from zag_audit.core.folders import english_words
@@ -26,9 +26,7 @@ def alert_fault(
     start, end = segment.span(alert.start, alert.end)
     if segment.is_source or start >= end or not document.sentences:
         start, end = scoped.in_file(segment, alert.start, alert.end)
-        key = source_key(document.source, start)
-        location, cell = document.lines.locate(start, end), document.cell_at(start)
-        return Fault(location, alert.message, _hint(matcher, alert), key, cell=cell)
+        return source_fault(document, start, end, alert.message, _hint(matcher, alert))
     old = document.written[start:end]
     if not (choices and old):
         return page.fault(start, end, alert.message, _hint(matcher, alert))

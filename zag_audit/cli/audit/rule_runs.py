@@ -77,6 +77,7 @@ def finish(
     """Print a gate report in the chosen format, and exit with its status. `extra` adds keys to the JSON."""
     for error in report.errors:
         print_error(error)
+    report.findings = report.without_repeats()
     checkout = os.environ.get("GITHUB_WORKSPACE") or os.environ.get("CI_PROJECT_DIR")
     if checkout and Path(checkout).resolve() in project.root.parents:
         report.checkout_prefix = f"{project.root.relative_to(Path(checkout).resolve()).as_posix()}/"

@@ -26,14 +26,20 @@ class Document:
     """
 
     def __init__(
-        self, path: str, source: str, language: str | None = None, plugins: Plugins = NO_PLUGINS
+        self,
+        path: str,
+        source: str,
+        language: str | None = None,
+        plugins: Plugins = NO_PLUGINS,
+        read_as: str = "",
     ) -> None:
         """Extract the prose from a file's source.
         `language` is the one that the config gives this path, and applies if the file declares none.
+        `read_as` is a suffix whose format holds in place of the path's own.
         """
-        self.path = path
+        self.path, self.read_as = path, read_as
         self.source = source
-        self.flat = flatten(source, path, plugins)
+        self.flat = flatten(source, path + read_as, plugins)
         self.flat.language = self.flat.language or language
         self._is_all_english = language is not None and is_english(language)
         self.written = self.flat.text()
@@ -67,7 +73,7 @@ class Document:
         english = Document.__new__(Document)
         english.path, english.source, english.flat = self.path, self.source, self.flat
         english.written, english.text = _hide(self.written, foreign), _hide(self.text, foreign)
-        english.languages = self.languages
+        english.languages, english.read_as = self.languages, self.read_as
         return english
 
     @cached_property
@@ -94,7 +100,7 @@ class Document:
     def kept(self) -> Spans:
         """The spans that no fix may change, such as block quotes, as offsets into the source."""
         kept = [self.flat.in_file(*span) for span in self.flat.kept]
-        return Spans([*kept, *find_block_quotations(self.source, self.path)])
+        return Spans([*kept, *find_block_quotations(self.source, self.path + self.read_as)])
 
     @cached_property
     def lines(self) -> LineIndex:

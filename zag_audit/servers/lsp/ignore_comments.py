@@ -12,7 +12,7 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.findings import Finding
 from zag_audit.project.project import Project
 from zag_audit.readers.prose.document import Document
-from zag_audit.readers.prose.formats import formats_by_suffix, suffix_of
+from zag_audit.readers.prose.formats import suffix_of
 from zag_audit.readers.prose.suppressions import read_suppressions
 
 _INLINE = {"markdown": ("<!-- ", " -->"), "html": ("<!-- ", " -->"), "mdx": ("{/* ", " */}")}
@@ -34,12 +34,12 @@ class CommentPlace(NamedTuple):
 def place_for(project: Project, document: Document, finding: Finding) -> CommentPlace | None:
     """Return where a comment suppresses a finding, or None if there is no such place."""
     source, start = document.source, document.lines.offset(*finding.location.start)
-    form = formats_by_suffix(project.plugins).get(suffix_of(document.path), "")
+    form = project.formats.get(suffix_of(document.path), "")
     for place in _candidates(document, form, start):
         comment = place.comment(finding.rule, "reason")
         text = source[: place.offset] + comment + source[place.offset :]
         try:
-            changed = Document(document.path, text, project.language_for(document.path), project.plugins)
+            changed = project.document(document.path, text)
         except ZagError:
             continue
         moved = start + len(comment) * (place.offset <= start)

@@ -11,7 +11,7 @@ from zag_audit.core.location import Location
 from zag_audit.readers.prose.document import Document
 from zag_audit.servers.lsp.buffer import Buffer
 from zag_audit.servers.lsp.ignore_comments import place_for
-from zag_audit.servers.lsp.repository import FileReport, Repository, use_text, with_all_fixes
+from zag_audit.servers.lsp.repository import FileReport, Repository, use_text
 
 SOURCE = "zag-audit"
 FIX_ALL = "source.fixAll.zag-audit"
@@ -72,7 +72,8 @@ class OpenFile:
     def fix_all(self) -> Iterator[types.CodeAction]:
         """Yield the action that makes the changes of `lint --fix`, if there are any."""
         project = self.report and self._document() and self.report.project
-        if project and (fixed := with_all_fixes(project, self.name, self.buffer.data)) is not None:
+        fixed = self.repository.with_all_fixes(project, self.name, self.buffer.data) if project else None
+        if fixed is not None:
             edit = types.WorkspaceEdit({self.uri: [self.buffer.rewrite(fixed)]})
             yield types.CodeAction("Make all safe fixes", FIX_ALL, edit=edit)
 

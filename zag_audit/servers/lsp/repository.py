@@ -4,6 +4,7 @@ Invariants:
 - The config, and so the list of plug-ins, comes only from the saved file.
 - One file's unsaved text never changes the findings of another.
 - A file is checked only if `zag-audit check` reads it, or will once it is saved.
+- A rule that was stopped at its time limit is left out until its files or the config change.
 """
 
 import os
@@ -20,15 +21,17 @@ from zag_audit.core.errors import ZagError, unexpected_error
 from zag_audit.core.files import MAX_FILE_BYTES, decode, refuse_large
 from zag_audit.core.findings import Finding
 from zag_audit.core.folders import CONFIG_FILE
+from zag_audit.core.time_limit import RunawayPatternError
 from zag_audit.gate.baseline import BASELINE_FILE
 from zag_audit.gate.config_validation import validate_config
 from zag_audit.gate.fixes import compute_fixes
-from zag_audit.gate.report import SWITCHED_OFF
+from zag_audit.gate.report import SWITCHED_OFF, Report
 from zag_audit.gate.run import GateRequest, run_gate
 from zag_audit.gate.workers import no_progress
 from zag_audit.project.project import DEFAULT_VOCABULARY, REGISTRY_FOLDERS, Project
 
 _ALWAYS_WATCHED = (CONFIG_FILE, BASELINE_FILE, DEFAULT_VOCABULARY, ".gitignore", ".vale.ini")
+_LEFT_OUT = "The editor leaves the rule out until you change it or the config."
 _RETRY_SECONDS = 5  # the cure for an error may be a file that we do not know to watch
 
 
@@ -55,6 +58,7 @@ class Repository:
         self._retry_at = float("inf")
         self._documents: set[str] = set()
         self._data_files: dict[str, set[str]] = {}
+        self._stopped: dict[str, dict[str, object]] = {}  # each rule that ran away, with its files' stamps
 
     @property
     def is_outdated(self) -> bool:
@@ -63,7 +67,7 @@ class Repository:
             self._project is None
             or self._day != date.today()
             or time.monotonic() > self._retry_at
-            or any(self._stamp(path) != stamp for path, stamp in self._stamps.items())
+            or self._has_changed(self._stamps)
         )
 
     def notice(self, name: str) -> None:
@@ -76,6 +80,7 @@ class Repository:
         """Read the settings and list the files again. An open file counts before its first save."""
         self._day, self._retry_at = date.today(), float("inf")
         self._stamps = {path: self._stamp(path) for path in _ALWAYS_WATCHED}
+        self._stopped = {rule: files for rule, files in self._stopped.items() if not self._has_changed(files)}
         try:
             project = Project.open(self.root, self._day)
             unsaved = (name for name in open_names if not os.path.lexists(self.root / name))
@@ -109,10 +114,11 @@ class Repository:
             use_text(project, name, data)
             requests = [GateRequest(families=families)] if families else []
             if name in self._documents:
-                requests.append(_lint_request(project, name))
+                requests.append(self._lint_request(project, name))
                 result.project = project
             for report in (run_gate(project, request) for request in requests):
-                result.findings += (finding for finding in report.findings if finding.location.path == name)
+                result.findings += (each for each in report.without_repeats() if each.location.path == name)
+                self._note_runaways(project, report)
                 result.errors += (error for error in report.errors if error not in result.errors)
                 for ran in report.checks:
                     result.rules[ran.check.id] = ran.check
@@ -122,6 +128,32 @@ class Repository:
         except Exception as error:
             result.errors.append(_as_error(error))
         return result
+
+    def with_all_fixes(self, project: Project, name: str, data: bytes) -> bytes | None:
+        """Return what `lint --fix` would make of a document, or None if it would change nothing."""
+        use_text(project, name, data)
+        fixed, _ = compute_fixes(project, self._lint_request(project, name), {name: data}, no_progress)
+        return fixed[name].after if name in fixed else None
+
+    def _lint_request(self, project: Project, name: str) -> GateRequest:
+        catalog = RuleCatalog(project)
+        rules = catalog.all(catalog.prose_families) if self._stopped else ()
+        select = [rule.id for rule in rules if rule.id not in self._stopped]
+        return GateRequest(select, families=catalog.prose_families, documents=[name])
+
+    def _note_runaways(self, project: Project, report: Report) -> None:
+        """Note the rules that a run had to stop, and say in each error that they now stay out."""
+        runaways = [error for error in report.errors if isinstance(error, RunawayPatternError)]
+        for check in (ran.check for ran in report.checks if runaways and ran.errored):
+            files = [CONFIG_FILE, *(check.also_reads(project) if check.also_reads else ())]
+            self._stopped[check.id] = {path: self._stamp(path) for path in files}
+        report.errors = [
+            ZagError(each.message, f"{each.hint} {_LEFT_OUT}", each.location) if each in runaways else each
+            for each in report.errors
+        ]
+
+    def _has_changed(self, stamps: dict[str, object]) -> bool:
+        return any(self._stamp(path) != stamp for path, stamp in stamps.items())
 
     def _watch(self, paths: Iterable[str]) -> None:
         """Note the state of some files, and of their folders, to which a rule or a word list may be added."""
@@ -142,17 +174,6 @@ def use_text(project: Project, name: str, data: bytes) -> None:
     """Make a project read `data` in place of one file, and all others from the disk."""
     refuse_large(len(data), name, MAX_FILE_BYTES)
     project.buffers = {name: decode(data, name)}
-
-
-def with_all_fixes(project: Project, name: str, data: bytes) -> bytes | None:
-    """Return what `lint --fix` would make of a document, or None if it would change nothing."""
-    use_text(project, name, data)
-    fixed, _ = compute_fixes(project, _lint_request(project, name), {name: data}, no_progress)
-    return fixed[name].after if name in fixed else None
-
-
-def _lint_request(project: Project, name: str) -> GateRequest:
-    return GateRequest(families=RuleCatalog(project).prose_families, documents=[name])
 
 
 def _as_error(error: Exception) -> ZagError:

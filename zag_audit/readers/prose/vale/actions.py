@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from zag_audit.core.errors import ZagError, unknown_name_error
 from zag_audit.readers.prose.vale.matcher import Alert, format_message, quoted_choices
-from zag_audit.readers.prose.vale.patterns import Pattern
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 _ACTIONS = ("convert", "edit", "remove", "replace", "suggest")
 # Each edit, with the number of values that follow its name.
@@ -55,7 +55,7 @@ def _edit(rule: Rule, name: str, *values: str) -> Callable[[str], str]:
     if name in _TRIMS:
         return lambda match: _trim(name, match, values[0])
     if name == "regex":
-        pattern = Pattern(values[0], place)
+        pattern = valid_pattern(values[0], place)
         return lambda match: pattern.replace(match, values[1])
     if name == "split" and not re.fullmatch("[0-9]{1,9}", values[1]):
         raise ZagError(f'"{values[1]}" is not the number of a part.', "The first part is 0.", place)

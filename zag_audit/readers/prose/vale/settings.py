@@ -1,6 +1,5 @@
 """A team's `.vale.ini`, with its vocabularies: which rules run on a file, at which level, and on what."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -9,11 +8,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from zag_audit.core.errors import ZagError
-from zag_audit.core.files import read_text
 from zag_audit.core.findings import Severity
 from zag_audit.core.location import Location, Text
 from zag_audit.readers.prose.formats import FORMATS
-from zag_audit.readers.prose.vale.ini import CORE, Keys, items, read_ini, section_matches
+from zag_audit.readers.prose.vale.ini import CORE, section_matches
+from zag_audit.readers.prose.vale.ini_files import IniFiles
 
 BUILT_IN = "Vale"  # the style that has no folder
 LEVELS: dict[str, Severity] = {"suggestion": "note", "warning": "warning", "error": "error"}
@@ -42,7 +41,7 @@ class FileSettings(Struct, frozen=True):
         return self.switches.get(rule, rule.partition(".")[0] in self.styles)
 
 
-class ValeSettings:
+class ValeSettings(IniFiles):
     """The contents of a `.vale.ini`, laid over the settings that its packages brought.
 
     Paths are relative to the root. Files come straight from the disk, since git often ignores packages.
@@ -50,27 +49,15 @@ class ValeSettings:
 
     def __init__(self, root: Path, path: str) -> None:
         """Read the settings. Raise `ZagError` if they are wrong, or name a style that is not there."""
-        self.root, self.path = root, path
-        self._sections: dict[Text, Keys] = {}
+        super().__init__(root, path)
         self._by_path: dict[str, FileSettings] = {}
-        self._read_ini(path)
-        own = self._sections[Text(CORE)]
-        self.packages = items(own.get(Text("Packages"), []))
-        self.styles_path = self._styles_path()
-        self.ini_files = [*self._files_in(f"{self.styles_path}/.vale-config"), path]
-        if len(self.ini_files) > 1:
-            self._sections = {}
-            for file in self.ini_files:
-                self._read_ini(file)
+        self._require_packages()
         self._refuse_misplaced_keys()
         self.min_level = self._min_level()
         self.ignored_scopes = self._list(CORE, "IgnoredScopes")
         self.skipped_scopes = self._list(CORE, "SkippedScopes")
         self.ignored_classes = self._list(CORE, "IgnoredClasses")
         self.word_template = self._last(CORE, "WordTemplate")
-        formats = self._sections.get(Text("formats"), {})
-        self.formats: dict[str, Text] = {key: values[-1] for key, values in formats.items()}
-        """The suffix as which each other suffix is read, both without a dot."""
         self.globs = sorted((n for n in self._sections if n not in _NO_GLOBS), key=lambda name: name != "*")
         self.styles = tuple(
             dict.fromkeys(s for glob in self.globs for s in self._list(glob, "BasedOnStyles"))
@@ -85,9 +72,6 @@ class ValeSettings:
             file for name in self._list(CORE, "Vocab") for file in self._vocabulary(name)
         ]
         self.accepted, self.rejected = self._words("accept.txt"), self._words("reject.txt")
-
-    def text(self, path: str) -> str:
-        return read_text(self.root / path, path)
 
     def for_file(self, path: str) -> FileSettings:
         """Return the settings of one document. Of the sections that match it, later ones win."""
@@ -109,14 +93,14 @@ class ValeSettings:
                 if section == "asciidoctor" or key not in known:
                     yield key, "zag-audit has no such setting"
         for suffix, other in self.formats.items():
-            if unread := _unread([suffix, other]):
+            if unread := self._unread([suffix, other]):
                 yield (
                     Text.at(f"{suffix} = {other}", other.location),
                     f"zag-audit does not read {unread} files",
                 )
         for glob in (glob for glob in self.globs if self._list(glob, "BasedOnStyles")):
             ending = re.search(r"\.\{?([\w, ]+)\}?$", glob)
-            if ending and (unread := _unread(ending[1].split(","))):
+            if ending and (unread := self._unread(ending[1].split(","))):
                 yield Text.at(f"[{glob}]", glob.location), f"zag-audit does not read {unread} files"
         for rule, value in self.named_rules:
             if value.upper() == "NO":
@@ -155,15 +139,6 @@ class ValeSettings:
             comment_delimiters=last("CommentDelimiters"),
         )
 
-    def _read_ini(self, path: str) -> None:
-        read_ini(self.text(path), path, self._sections)
-
-    def _list(self, section: str, key: str) -> tuple[Text, ...]:
-        return items(self._sections[Text(section)].get(Text(key), []))
-
-    def _last(self, section: str, key: str) -> Text | None:
-        return next(reversed(self._sections[Text(section)].get(Text(key), [])), None)
-
     def _rules(self, section: Text) -> list[Text]:
         return [key for key in self._sections[section] if "." in key]
 
@@ -187,18 +162,6 @@ class ValeSettings:
                 f'"{level}" is not a level.', "Write suggestion, warning or error.", level.location
             )
         return LEVELS[level]
-
-    def _styles_path(self) -> str:
-        named = self._last(CORE, "StylesPath")
-        folder = (self.root / self.path).parent / (named or "styles").replace("\\", "/")
-        return Path(os.path.relpath(folder, self.root)).as_posix()
-
-    def _files_in(self, folder: str) -> list[str]:
-        walk = os.walk(self.root / folder, followlinks=True)
-        files = (
-            os.path.relpath(Path(parent, name), self.root) for parent, _, names in walk for name in names
-        )
-        return sorted(file.replace(os.sep, "/") for file in files)
 
     def _rule_files(self) -> Iterator[tuple[str, str]]:
         for style in self.styles:
@@ -232,19 +195,31 @@ class ValeSettings:
         folders = [f"{self.styles_path}/{place}" for place in places]
         if found := next((folder for folder in folders if (self.root / folder).is_dir()), None):
             return found
-        command = f'"vale --config={self.path} sync"'
+        raise self._missing(kind, name, folders[0])
+
+    def _require_packages(self) -> None:
+        """Raise `ZagError` if no package was fetched. One may bring the only section that names a style."""
+        if self.packages and not (self.root / self.styles_path).is_dir():
+            raise self._missing("package", self.packages[0], self.styles_path)
+
+    def _missing(self, kind: str, name: Text, folder: str) -> ZagError:
+        command, why = f'"vale --config={self.path} sync"', f"there is no {folder}"
         if not self._last(CORE, "StylesPath"):
-            hint = f'Set "StylesPath = styles" in {self.path}, and run {command}.'
+            why = (
+                f"{self.path} has no StylesPath, so Vale looks in VALE_STYLES_PATH or your home folder."
+                " zag-audit does not, so that each machine gets the same result"
+            )
+            step = f"run {command}" if self.packages else f"copy it to {folder}"
+            hint = f'Put "StylesPath = styles" on the first line of {self.path}, and {step}.'
         elif self.packages:
             hint = (
                 f"Run {command} to get the packages: {', '.join(self.packages)}. zag-audit downloads nothing."
             )
         else:
             hint = f'Check StylesPath. For a package, add "Packages = {name}" and run {command}.'
-        raise ZagError(f'The Vale {kind} "{name}" is missing: there is no {folders[0]}.', hint, name.location)
+        return ZagError(f'The Vale {kind} "{name}" is missing: {why}.', hint, name.location)
 
-
-def _unread(suffixes: list[str]) -> str:
-    """Return those of some suffixes, given without their dots, that no reader takes, for a message."""
-    dotted = (f".{suffix.strip().lower()}" for suffix in suffixes)
-    return ", ".join(suffix for suffix in dotted if suffix not in FORMATS)
+    def _unread(self, suffixes: list[str]) -> str:
+        """Return those of some suffixes, given without their dots, that no reader takes, for a message."""
+        dotted = (f".{suffix.strip().lower()}" for suffix in suffixes)
+        return ", ".join(suffix for suffix in dotted if suffix not in FORMATS | self.added_suffixes)

@@ -5,6 +5,7 @@ from importlib import import_module
 from zag_audit.core.errors import unknown_name_error
 from zag_audit.readers.prose.vale.matcher import Context, Matcher, UnsupportedRuleError
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 KINDS = (
     *("capitalization", "conditional", "consistency", "existence", "metric", "occurrence"),
@@ -24,5 +25,7 @@ def build_matcher(rule: Rule, context: Context) -> Matcher:
     if is_left_to_vale(rule):
         message = f'Only Vale can run a rule that extends "{rule.extends}".'
         raise UnsupportedRuleError(message, "Keep Vale for it, or switch it off.", rule.extends.location)
+    if (template := context.word_template) and rule.extends in ("consistency", "existence", "substitution"):
+        valid_pattern(template.replace("%s", "a"), getattr(template, "location", rule.location))
     kind: type[Matcher] = import_module(f"{__name__}.{rule.extends}").KIND
     return kind(rule, context)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from zag_audit.readers.prose.vale.actions import Corrector
 from zag_audit.readers.prose.vale.letter_case import Spellings, sentence_case, title_case
 from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format_message
-from zag_audit.readers.prose.vale.patterns import Pattern
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 _WHOLE_CASES = {"$lower": str.lower, "$upper": str.upper}
 
@@ -19,12 +19,12 @@ class Capitalization(Matcher):
         super().__init__(rule, context)
         rule.refuse_other_keys("exceptions", "indicators", "match", "prefix", "style", "threshold", "vocab")
         self._case = rule.text("match")
-        self._pattern = Pattern(self._case, self._case.location)
+        self._pattern = valid_pattern(self._case, self._case.location)
         self._style = "Chicago" if rule.text("style") == "Chicago" else "AP"
         self._indicators = rule.texts("indicators")
         self._threshold = rule.number("threshold") or 0.8
         prefix = rule.text("prefix")
-        self._prefix = Pattern(prefix, prefix.location) if prefix else None
+        self._prefix = valid_pattern(prefix, prefix.location) if prefix else None
         self._exceptions = context.exceptions(rule)
         accepted = context.accepted if rule.flag("vocab", True) else ()
         self._spellings = Spellings(rule.texts("exceptions"), accepted, rule.location)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from zag_audit.readers.prose.vale.actions import Corrector
 from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format_message
-from zag_audit.readers.prose.vale.patterns import Pattern
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 _ANY_WORD = re.compile(r"(?:\\b)?(?:\\w\+|\(\\w\+\))(?:\\b)?")
 _WORD_BYTES = bytes(ord("w" if re.match(rb"\w", bytes([byte])) else " ") for byte in range(256))
@@ -19,7 +19,7 @@ class Occurrence(Matcher):
         super().__init__(rule, context)
         rule.refuse_other_keys("ignorecase", "max", "min", "token")
         token = rule.text("token")
-        self._pattern = Pattern("(?i)" * rule.flag("ignorecase") + f"(?:{token})", token.location)
+        self._pattern = valid_pattern("(?i)" * rule.flag("ignorecase") + f"(?:{token})", token.location)
         self._least, self._most = (int(rule.number(key) or 0) for key in ("min", "max"))
         self._limits_words = self._least <= 0 and bool(_ANY_WORD.fullmatch(token))
         self._corrector = Corrector(rule)

@@ -7,8 +7,8 @@ from operator import eq
 from zag_audit.readers.prose.sentences import split_sentences
 from zag_audit.readers.prose.vale.actions import Corrector
 from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format_message
-from zag_audit.readers.prose.vale.patterns import Pattern
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 # The usual tokens. They cannot run away, so `re` can rule out most segments at a fraction of the cost.
 _ANY_WORD = re.compile(r"(?:\\[wS]|\[\^\\s[.!?,;:]*\])\+")
@@ -22,7 +22,7 @@ class Repetition(Matcher):
         rule.refuse_other_keys("alpha", "exceptions", "ignorecase", "max", "tokens", "vocab")
         self._ignores_case, self._only_letters = rule.flag("ignorecase"), rule.flag("alpha")
         tokens = "|".join(rule.texts("tokens"))
-        self._pattern = Pattern("(?i)" * self._ignores_case + f"(?:{tokens})", rule.location)
+        self._pattern = valid_pattern("(?i)" * self._ignores_case + f"(?:{tokens})", rule.location)
         self._quick = re.compile(tokens, re.ASCII) if _ANY_WORD.fullmatch(tokens) else None
         self._most = int(rule.number("max") or 0)
         self._exceptions = context.exceptions(rule)

@@ -9,6 +9,7 @@ from zag_audit.readers.prose.vale.dictionaries import WordSources
 from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format_message
 from zag_audit.readers.prose.vale.patterns import Pattern
 from zag_audit.readers.prose.vale.rules import Rule
+from zag_audit.readers.prose.vale.validation import valid_pattern
 
 _TOKEN = re.compile(r"\S+")
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
@@ -29,9 +30,10 @@ class Spelling(Matcher):
         lists = (read_text(file, file.name).translate(_STRAIGHT) for file in sources.word_lists)
         self._listed = {line.strip() for text in lists for line in text.splitlines()}
         self._is_custom = rule.flag("custom")
-        self._filters = [Pattern(source, source.location) for source in rule.texts("filters")]
+        self._filters = [valid_pattern(source, source.location) for source in rule.texts("filters")]
         if terms := [*rule.texts("exceptions"), *context.accepted]:
             self._filters.append(Pattern("(?i)" + "|".join(rf"\b{term}\b" for term in terms), rule.location))
+        context.exceptions(rule)  # names the place of a term that is not valid
         self._seen: set[str] = set()
         self._wrong: dict[str, tuple[int, int]] = {}  # the span of the unknown word in each such token
         self._known: dict[str, bool] = {}
