@@ -175,7 +175,8 @@ message: Use %s.
 ignorecase: true
 action: {name: replace}
 swap: {application: app, admin: administrator, api: API, Email: email, above: preceding, in order to: to,
-  it is: "it's", we have: "we've", is not: "isn't", image based: image-based}
+  it is: "it's", we have: "we've", is not: "isn't", image based: image-based,
+  salesman: seller or clerk}
 """
 HARMED = """Edit the application.properties file before you start.
 Set the value of spring.application in the file.
@@ -193,6 +194,7 @@ The size of it is shown in the table.
 Build the image based on the latest tag.
 We have two servers in the rack.
 The tool is NOT safe for the old projects.
+Ask the salesman for the price of the tool.
 """
 
 
@@ -206,6 +208,13 @@ def test_a_fix_spares_names_of_files_and_addresses_and_keeps_the_sentence_whole(
     shop.run("lint", "--fix", "--select", "vale")
     assert shop.read("a.md") == spared + fixed
     assert len(found(shop)) == HARMED.count("\n")
+
+
+def test_a_fix_drops_no_comma(shop):
+    rule = SWAP.replace("utilize: use", r"'i\.e\.,?': that is") + ACTION + "nonword: true\n"
+    text = "The two are coprime (i.e., they share no factor), and it is the last (i.e. the third) pair.\n"
+    shop.write("a.md", text).write("styles/Shop/Swap.yml", rule).run("lint", "--fix", "--select", "vale")
+    assert shop.read("a.md") == text.replace("i.e. the", "that is the")
 
 
 def test_a_link_that_shows_its_email_address_is_no_prose(shop):

@@ -1,5 +1,7 @@
 """The fault for an alert of a Vale rule, with a fix where that is safe."""
 
+import re
+
 from zag_audit.checks.prose.subject import ProseSubject, source_fault, swap_fault
 from zag_audit.core.english import listed
 from zag_audit.core.findings import Fault
@@ -53,6 +55,8 @@ def _reads_well(document: Document, start: int, end: int, new: str) -> bool:
         return not (opens and new.islower() and old == new.capitalize())
     if any(word.isupper() and fold(word) in english_words("function-words") for word in old.split()[1:]):
         return old.isupper()  # "is NOT"
+    if (old.endswith(",") and "," not in new) or (" or " in new and "or" not in re.findall(r"\w+", old)):
+        return False  # "i.e., they" needs its comma, and "seller or clerk" leaves the choice to the writer
     following = _NEXT_WORD.match(document.written, end)
     if fold(new) == fold(old).replace(" ", "-"):  # "the container based on it"
         return not (following and following[1] in english_words("function-words"))
