@@ -97,6 +97,13 @@ def test_an_accepted_word_is_an_exception(shop, place):
     assert found(shop.write(".vale.ini", "Vocab = Ours\n" + BASE)) == []
 
 
+@pytest.mark.parametrize("line", ["Shop.Avoid = NO", "BasedOnStyles =", "Shop.Avoid = error"])
+def test_a_file_in_another_format_keeps_the_rules_of_its_own_section(shop, line):
+    ini = "StylesPath = styles\n[formats]\nmdx = md\n[*.mdx]\nBasedOnStyles = Shop\n[*.md]\n"
+    shop.write(".vale.ini", f"{ini}{line}\nTokenIgnores = (simply!)\n").write("b.mdx", f"{TEXT}\nsimply!\n")
+    assert [each for each in found(shop) if each[0] == "b.mdx"] == [("b.mdx", "warning")]
+
+
 def test_formats_and_comment_delimiters(shop):
     text = (
         "`simply`\n\n{# vale off #}\n\nsimply\n\n{# vale on #}\n\n`{# vale off #}`\n\nsimply {# simply #}\n"

@@ -114,14 +114,18 @@ class ValeSettings(IniFiles):
     def _for_file(self, path: str) -> FileSettings:
         # Vale matches the path as it was typed: in the root, or in the folder of the settings.
         names = [path, path.removeprefix(f"{posixpath.dirname(self.path)}/")]
+        own = globs = [glob for glob in self.globs if section_matches(glob, tuple(names))]
         suffix = posixpath.splitext(path)[1]
         if other := self.formats.get(suffix[1:]):
             names += [f"{name.removesuffix(suffix)}.{other}" for name in names]
-        globs = [glob for glob in self.globs if section_matches(glob, tuple(names))]
+            globs = [glob for glob in self.globs if section_matches(glob, tuple(names))]
+            # The other suffix's sections choose the rules only where Vale would silently run no style.
+            if not any("BasedOnStyles" in self._sections[glob] for glob in own):
+                own = globs
 
-        def last(key: str) -> tuple[Text, ...]:
+        def last(key: str, among: list[Text]) -> tuple[Text, ...]:
             return next(
-                (self._list(glob, key) for glob in reversed(globs) if key in self._sections[glob]), ()
+                (self._list(glob, key) for glob in reversed(among) if key in self._sections[glob]), ()
             )
 
         def every(*keys: str) -> tuple[Text, ...]:
@@ -129,14 +133,14 @@ class ValeSettings(IniFiles):
                 dict.fromkeys(item for glob in globs for key in keys for item in self._list(glob, key))
             )
 
-        lines = [(str(key), self._sections[glob][key][-1]) for glob in globs for key in self._rules(glob)]
+        lines = [(str(key), self._sections[glob][key][-1]) for glob in own for key in self._rules(glob)]
         return FileSettings(
-            styles=last("BasedOnStyles"),
+            styles=last("BasedOnStyles", own),
             switches={rule: value in ("YES", *LEVELS) for rule, value in lines},
             levels={rule: LEVELS[value] for rule, value in lines if value in LEVELS},
             token_ignores=every("TokenIgnores"),
             block_ignores=every("BlockIgnores", "IgnorePatterns"),
-            comment_delimiters=last("CommentDelimiters"),
+            comment_delimiters=last("CommentDelimiters", globs),
         )
 
     def _rules(self, section: Text) -> list[Text]:
