@@ -153,6 +153,12 @@ def test_front_matter_has_a_scope_for_each_key(path):
     assert texts(source, scopes=["text.frontmatter.title"]) == ["Body", "The team"]
 
 
+def test_a_style_reads_an_asciidoc_attribute_only_if_the_page_shows_it():
+    source = "= Top\n:description: For search\n:navtitle: For menus\n:lead: In sight\n\n{lead}\n"
+    assert texts(source, path="a.adoc") == ["Top", "In sight"]
+    assert texts(source, path="a.adoc", nested_fields=False) == ["Top", "For search", "For menus", "In sight"]
+
+
 def test_addresses_and_what_the_settings_ignore_are_masked():
     source = 'See https://a.example, [it](b.md) and <span class="x ui">OK</span> :tag:.\n\n> Quote\n'
     assert texts(source) == ["See *****************, it and OK :tag:.", "Quote"]

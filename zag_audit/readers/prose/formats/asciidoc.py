@@ -90,6 +90,8 @@ def read(source: str, path: str) -> FlatText:
         if kind_of_field(name) or name in ("navtitle", "doctitle") or name in page.inline.references:
             if " " in value.text:
                 page.inline.block("label", value.start, value.end)
+            if name != "doctitle" and name not in page.inline.references:
+                page.flat.element("page-field", value.start, value.end)
             if name != "description":  # code may use it too
                 page.flat.kept.append((value.start, value.end))
     return page.flat

@@ -27,6 +27,7 @@ _LABELS = {
     "figcaption": ("figure", "caption"),
     "img": ("attr", "alt"),
     "li": ("list",),
+    "page-field": (_NESTED,),
     "td": ("table", "cell"),
     "th": ("table", "header"),
 }
@@ -49,7 +50,7 @@ class Ignored(NamedTuple):
     spans: Sequence[tuple[int, int]] = ()
     """The matches of TokenIgnores and BlockIgnores in the file's source."""
     nested_fields: bool = True
-    """Whether to leave out front matter below the top level, as Vale does."""
+    """Whether to leave out front matter below the top level and AsciiDoc's page fields, as Vale does."""
 
 
 class Segment(NamedTuple):
@@ -94,6 +95,11 @@ class ScopedDocument:
         if key not in self._by_scope:
             self._by_scope[key] = self._select(parse_scope(key))
         return self._by_scope[key]
+
+    def sentences_from(self, start: int, end: int) -> list[Segment]:
+        """Return the sentences of paragraphs that start within a span of the document's prose."""
+        first, last = (bisect_left(self._sentences, at, key=lambda each: each.start) for at in (start, end))
+        return self._sentences[first:last]
 
     def in_file(self, segment: Segment, start: int, end: int) -> tuple[int, int]:
         """Map a span of a segment's text to offsets in the file."""
