@@ -11,12 +11,12 @@ from zag_audit.core import time_limit
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
 from zag_audit.readers.prose.vale.kinds import build_matcher
-from zag_audit.readers.prose.vale.literals import fold, required_literals
+from zag_audit.readers.prose.vale.literals import fold, required_literals, searchable
 from zag_audit.readers.prose.vale.matcher import Context, UnsupportedRuleError
 from zag_audit.readers.prose.vale.patterns import Choices, Pattern
 from zag_audit.readers.prose.vale.prefilter import Prefilter
 from zag_audit.readers.prose.vale.rules import parse_rule, read_rule
-from zag_audit.readers.prose.vale.syntax import has_few_paths
+from zag_audit.readers.prose.vale.syntax import most_paths
 
 HERE = Location("A.yml")
 
@@ -135,7 +135,32 @@ def test_a_runaway_pattern_is_stopped_and_named_and_other_rules_go_on(monkeypatc
     "source", ["(a+)+$", "a?" * 30 + "a" * 30, "(a|aa){9}", "(?:a|a(?R))", "(?x)(a|aa) {9}", "a{0,99}", "a*"]
 )
 def test_a_pattern_with_many_paths_keeps_its_time_limit(source):
-    assert has_few_paths("is not|it(?:'s)?") and not has_few_paths(source)
+    assert most_paths("is not|it(?:'s)?") == 3 and most_paths(source) > 64
+
+
+def test_paths_grow_with_the_text_by_one_power_for_each_repeat_and_without_bound_if_nested():
+    assert most_paths(r"(a|b|c)\s*(?:\w+x|y)", 9) == 3 * 10 * 11
+    assert most_paths("(a+)+", 250) == most_paths("(?:a|a)*", 250) == float("inf")
+
+
+def test_a_slow_pattern_on_many_short_texts_is_stopped(monkeypatch):
+    monkeypatch.setattr(time_limit, "TIMEOUT_SECONDS", 0.05)
+    with pytest.raises(time_limit.RunawayPatternError):
+        matcher("raw: ['[a-c]*[a-d]*[e-g]']").run(["a" * 250] * 100_000)
+
+
+@pytest.mark.parametrize(
+    ("source", "spared", "kept"),
+    [
+        (r"\bis\b", "this isle", "Is_it"),
+        (r"\d+(?:st|nd)", "first and 2", "\u0662nd"),
+        (r"\. {2,}[A-Z]", "One. Two", "One.  Two"),
+        (r"a\sb", "ab", "a\u00a0b"),
+    ],
+)
+def test_literals_know_word_edges_digits_spaces_and_repeats(source, spared, kept):
+    held = [any(each in searchable(text) for each in required_literals(source)) for text in (spared, kept)]
+    assert held == [False, True]
 
 
 def test_folding_joins_all_letters_that_a_pattern_takes_as_equal():
@@ -171,7 +196,7 @@ def joined_matches(pattern, text):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_prefilter_never_changes_a_result(seed):
     chance, prefilter, matches, filtered = random.Random(seed), Prefilter(), 0, 0
-    texts = ["".join(chance.choices(LETTERS + "1\n", k=chance.randint(0, 14))) for _ in range(40)]
+    texts = ["".join(chance.choices(LETTERS + "1\n_\u0662\u00a0", k=chance.randint(0, 14))) for _ in range(40)]
     for _ in range(120):
         branches = [random_pattern(chance) for _ in range(chance.randint(1, 4))]
         template = chance.choice(("", "(?i)")) + chance.choice((r"(?m)\b(?:%s)\b", "(?m)(?:%s)"))
@@ -180,5 +205,5 @@ def test_the_prefilter_never_changes_a_result(seed):
         choices = Choices([(branch, HERE) for branch in branches], template, prefilter)
         assert [(at, n, match.span()) for at, n, match in choices.find(texts)] == expected, whole.source
         matches += len(expected)
-        filtered += sum("" not in (required_literals(branch) or {""}) for branch in branches)
+        filtered += sum(b"" not in (required_literals(branch) or {b""}) for branch in branches)
     assert matches > 1000 and filtered > 100

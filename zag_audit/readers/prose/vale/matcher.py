@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,6 +93,7 @@ class Matcher:
             raise
 
 
+@lru_cache(maxsize=1024)
 def format_message(template: str, *values: object) -> str:
     """Return a rule's message on one line, with `values` in place of Go's %s and %[2]s."""
     position = 0

@@ -11,13 +11,15 @@ from zag_audit.core.location import Location
 from zag_audit.core.time_limit import in_time
 from zag_audit.readers.prose.vale.literals import required_literals
 from zag_audit.readers.prose.vale.prefilter import Prefilter
-from zag_audit.readers.prose.vale.syntax import has_few_paths, translate
+from zag_audit.readers.prose.vale.syntax import most_paths, translate
 
 if TYPE_CHECKING:
     import regex
 
 WORD_TEMPLATE = r"(?m)\b(?:%s)\b"
 NONWORD_TEMPLATE = "(?m)(?:%s)"
+_FEW_PATHS = 64  # with which a search takes time in step with the text
+_SAFE_STEPS = 3e8  # which a search can take in about the time that a rule is allowed
 
 
 class Pattern:
@@ -41,19 +43,28 @@ class Pattern:
 
     @cached_property
     def _is_quick(self) -> bool:
-        """Whether it cannot run away. It then needs no clock, which costs more than a short search does."""
-        return has_few_paths(self.source)
+        """Whether it cannot run away on any text."""
+        return most_paths(self.source) <= _FEW_PATHS
+
+    @cached_property
+    def _safe_length(self) -> int:
+        """A length of text on which one search ends soon. The library's clock costs more than it does."""
+        return next((n for n in (2000, 250) if n * most_paths(self.source, n) <= _SAFE_STEPS), -1)
 
     def search(self, text: str, start: int = 0) -> "regex.Match[str] | None":
         compiled = self.compiled
         if self._is_quick:
             return compiled.search(text, start)
+        if len(text) <= self._safe_length:
+            return in_time(lambda _: compiled.search(text, start), self.location)
         return in_time(lambda left: compiled.search(text, start, timeout=left), self.location)
 
     def find_all(self, text: str) -> "list[regex.Match[str]]":
         compiled = self.compiled
         if self._is_quick:
             return list(compiled.finditer(text))
+        if len(text) <= self._safe_length:
+            return in_time(lambda _: list(compiled.finditer(text)), self.location)
         return in_time(lambda left: list(compiled.finditer(text, timeout=left)), self.location)
 
     def replace(self, text: str, template: str) -> str:
@@ -86,30 +97,49 @@ class Choices:
         """Put each branch in place of the template's %s. Raise `ZagError` at one that is not valid."""
         self._prefilter = prefilter
         self._patterns: list[Pattern] = []
-        self._by_literal: dict[str, list[int]] = defaultdict(list)
+        self._by_literal: dict[bytes, list[int]] = defaultdict(list)
+        self._always: list[int] = []
+        whole_words = template.removeprefix("(?i)") == WORD_TEMPLATE
         for number, (source, location) in enumerate(branches):
             self._patterns.append(pattern := Pattern(template.replace("%s", source), location))
-            if (literals := required_literals(source)) is None:
+            if (literals := required_literals(source, whole_words=whole_words)) is None:
                 _ = pattern.compiled  # since it may not be valid
-            for literal in [""] if literals is None or "" in literals else literals:
-                self._by_literal[literal].append(number)
+            if literals is None or b"" in literals:
+                self._always.append(number)
+            else:
+                for literal in literals:
+                    self._by_literal[literal].append(number)
         prefilter.add(self._by_literal)
 
     def find(self, texts: Sequence[str]) -> "Iterator[tuple[int, int, regex.Match[str]]]":
         """Yield the index of the text, the number of the branch and the match, for each match in order."""
-        found = self._prefilter.find(texts)
-        candidates = defaultdict(set)
-        for literal in found.keys() & self._by_literal.keys():
-            for index in found[literal]:
-                candidates[index].update(self._by_literal[literal])
-        always = set(self._by_literal.get("", ()))
-        for index in range(len(texts)) if always else sorted(candidates):
-            for number, match in self._matches(texts[index], always.union(candidates.get(index, ()))):
-                yield index, number, match
+        patterns = self._patterns
+        for index, numbers in self._candidates(texts):
+            text, ahead = texts[index], []
+            for number in numbers:
+                if match := patterns[number].search(text):
+                    ahead.append((match.start(), number, match))
+            if ahead:
+                yield from ((index, *each) for each in self._in_turn(text, ahead))
 
-    def _matches(self, text: str, numbers: Iterable[int]) -> "Iterator[tuple[int, regex.Match[str]]]":
-        """Yield what the branches would match if joined by "|": the leftmost match, of the first branch."""
-        ahead = [(m.start(), n, m) for n in numbers if (m := self._patterns[n].search(text))]
+    def _candidates(self, texts: Sequence[str]) -> Iterable[tuple[int, Iterable[int]]]:
+        """Return in order the index of each text that may match, with the branches that may match it."""
+        found = self._prefilter.find(texts) if self._by_literal else {}
+        if not (literals := found.keys() & self._by_literal.keys()):
+            return enumerate([self._always] * len(texts)) if self._always else ()
+        candidates = defaultdict(set)
+        for literal in literals:
+            numbers = self._by_literal[literal]
+            for index in found[literal]:
+                candidates[index].update(numbers)
+        for index in range(len(texts)) if self._always else ():
+            candidates[index].update(self._always)
+        return sorted(candidates.items())
+
+    def _in_turn(
+        self, text: str, ahead: "list[tuple[int, int, regex.Match[str]]]"
+    ) -> "Iterator[tuple[int, regex.Match[str]]]":
+        """Yield what the branches would match if joined by "|", from the first match of each in `ahead`."""
         while ahead:
             start, number, match = min(ahead)
             yield number, match

@@ -1,5 +1,7 @@
 """The syntax of Vale's patterns, which is that of Go's regexp2 library, and its translation for `regex`."""
 
+from math import inf
+
 from zag_audit.core.patterns import LazyPattern
 
 _ESCAPE = r"\\(?:[pPx]\{[^}]*\}|[pP]\w|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|k<\w+>|c[A-Za-z]|[0-9]+|.)"
@@ -22,24 +24,33 @@ _ASCII_SETS = {
     "[:lower:]": "a-z",
     "[:punct:]": r"!-/:-@\[-`\{-~",
 }
-_FEW_PATHS = 64
-_SHORT_REPEAT = LazyPattern(r"(?:\?|\{(?:[0-9],)?([0-9])\})\??")
-_REPEATED_GROUP = LazyPattern(r"\)\s*\{|\(\?[^:=!<ims-]|\(\?-[0-9]|\(\?[a-z-]*x")
+_RARE_GROUP = LazyPattern(r"\(\?[^:=!<ims-]|\(\?-[0-9]|\(\?[a-z-]*x")  # such as a call, which can recur
 _OUTSIDE_SETS = {"{": r"\{", r"\z": r"\Z", r"\Z": r"(?=\n?\Z)"}
 
 
-def has_few_paths(source: str) -> bool:
-    """Return whether a pattern has so few ways to match at one place that its time is linear in the text."""
-    paths = 1
+def most_paths(source: str, length: float = inf) -> float:
+    """Return a bound on the ways in which a valid pattern can match at one place of a text of this length."""
+    if _RARE_GROUP.search(source):
+        return inf
+    # For each open group: the paths of its earlier branches, of this branch, and of this branch's last part.
+    outer: list[tuple[float, float]] = []
+    earlier, branch, last = 0.0, 1.0, 1.0
     for piece in PIECE.findall(source):
-        if repeat := _SHORT_REPEAT.fullmatch(piece):
-            paths *= int(repeat[1] or 1) + 1
-        elif piece[0] in "*+{":
-            return False
+        if piece[0] in "*+?{" and piece != "{":
+            bound = "1" if piece[0] == "?" else piece.strip("*+?{}").rpartition(",")[2]
+            times = float(bound) if bound else length
+            last = times + 1 if last == 1 else (times + 1) * last**times if max(last, times) < 100 else inf
         elif piece == "|":
-            paths *= 2
-    # A repeat of a group multiplies the paths within it, and a call of a group can recur.
-    return paths <= _FEW_PATHS and not _REPEATED_GROUP.search(source)
+            earlier, branch, last = earlier + branch * last, 1, 1
+        elif piece[0] == "(" and piece[-1] != ")":
+            outer.append((earlier, branch * last))
+            earlier, branch, last = 0, 1, 1
+        elif piece == ")" and outer:
+            last = earlier + branch * last
+            earlier, branch = outer.pop()
+        else:
+            branch, last = branch * last, 1
+    return inf if outer else earlier + branch * last
 
 
 def translate(source: str) -> str:
