@@ -6,7 +6,7 @@ It identifies findings by fingerprint. Users store these, so the way to compute 
 import json
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -26,15 +26,15 @@ def digest(*parts: str) -> str:
     return sha256("\n".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]
 
 
-def fingerprint(rule: str, fault: Fault, seen: Counter[tuple[str, str]]) -> str:
+def fingerprint(rule: str, fault: Fault, seen: dict[tuple[str, str], int]) -> str:
     """Return the id by which the baseline recognises a rule's finding from run to run.
 
     Identical findings in a file are numbered, so that a new copy of an accepted one still fails the gate.
     `seen` holds their counts so far.
     """
     identity = fault.location.path, fault.key
-    seen[identity] += 1
-    return digest(rule, *identity, str(seen[identity]))
+    count = seen[identity] = seen.get(identity, 0) + 1
+    return digest(rule, *identity, str(count))
 
 
 BASELINE_FILE = ".workspace/baseline.json"

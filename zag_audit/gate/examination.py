@@ -6,7 +6,6 @@ Invariants:
 - A fault that an inline comment accepts still counts as a fault of its rule.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -48,14 +47,14 @@ class RuleLevels:
 
     def at(self, check: Check[Any], path: str) -> Level:
         """Return the level (error, warning, note or off) that the config gives a rule for one file."""
-        if (key := (check.id, path)) not in self._known:
-            self._known[key] = self._level(check, path)
-        return self._known[key]
+        if (level := self._known.get(key := (check.id, path))) is None:
+            level = self._known[key] = self._level(check, path)
+        return level
 
     def _level(self, check: Check[Any], path: str) -> Level:
         prose_profile, layers = self._settings(path)
         default = check.level_at(path) if check.level_at else check.by_profile.get(prose_profile, check.level)
-        for layer in reversed(layers):
+        for layer in filter(None, reversed(layers)):
             # A family's level does not switch on a rule that belongs to another prose profile.
             if level := layer.get(Name(check.id)) or (default != "off" and layer.get(Name(check.family))):
                 return level
@@ -117,17 +116,17 @@ def examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]], 
 def _examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]], name: str) -> SubjectOutcome:
     outcome = SubjectOutcome({check.id: RuleTally() for check in checks})
     # 1. Leave out the checks that are off here, or whose files this checkout lacks.
-    running = [check for check in checks if levels.runs(check, name)]
+    running = []
     for check in checks:
         tally = outcome.tallies[check.id]
-        if check in running:
-            continue
-        if levels.is_for_other_profile(check, name):
+        if levels.runs(check, name):
+            if _has_its_files(project, check, name, tally):
+                running.append(check)
+        elif levels.is_for_other_profile(check, name):
             tally.skip(OTHER_PROFILE, 1)
         else:
             tally.skip(SWITCHED_OFF, 1)
             tally.gap(SWITCHED_OFF, name)
-    running = [check for check in running if _has_its_files(project, check, name, outcome.tallies[check.id])]
     if not running:
         return outcome
     # 2. Read the subject once. An unfetched file is a gap, and any other failure is an error.
@@ -152,7 +151,8 @@ def _examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]],
     for check in running:
         tally = outcome.tallies[check.id]
         tally.errored = bool(problems)
-        tally.holds_until(reading.until)
+        if reading.until:
+            tally.holds_until(reading.until)
         _note_unfetched(tally, unfetched)
         for reason in reading.left_out:
             tally.skip(reason, 1)
@@ -222,6 +222,9 @@ def _unknown_rules(project: Project, suppressions: Sequence[Suppression]) -> Ite
 def _keep_or_suppress(
     outcome: SubjectOutcome, check: Check[Any], findings: list[Finding], suppressions: Sequence[Suppression]
 ) -> None:
+    if not suppressions:
+        outcome.findings += findings
+        return
     relevant = [suppression for suppression in suppressions if check.id in suppression.rules]
     for suppression in relevant:
         suppression.tried.add(check.id)
@@ -241,7 +244,7 @@ def _findings(
     Note in `tally` what the rule left untested, and the day on which its result expires as evidence.
     """
     tally.examined = reading.count
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = {}
     for fault in check.run(reading.subject):
         if isinstance(fault, Skipped):
             tally.examined = 0

@@ -87,7 +87,8 @@ class RuleTally(Struct):
         for reason, paths in other.gaps.items():
             self.gap(reason, *paths)
         self.aspects |= other.aspects
-        self.holds_until(other.until)
+        if other.until:
+            self.holds_until(other.until)
 
 
 class CheckResult(RuleTally, kw_only=True):

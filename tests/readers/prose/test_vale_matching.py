@@ -144,7 +144,7 @@ def test_paths_grow_with_the_text_by_one_power_for_each_repeat_and_without_bound
 
 
 def test_a_slow_pattern_on_many_short_texts_is_stopped(monkeypatch):
-    monkeypatch.setattr(time_limit, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(time_limit, "TIMEOUT_SECONDS", 0.0005)  # for each of 126 parts
     with pytest.raises(time_limit.RunawayPatternError):
         matcher("raw: ['[a-c]*[a-d]*[e-g]']").run(["a" * 250] * 100_000)
 
@@ -196,7 +196,9 @@ def joined_matches(pattern, text):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_prefilter_never_changes_a_result(seed):
     chance, prefilter, matches, filtered = random.Random(seed), Prefilter(), 0, 0
-    texts = ["".join(chance.choices(LETTERS + "1\n_\u0662\u00a0", k=chance.randint(0, 14))) for _ in range(40)]
+    texts = [
+        "".join(chance.choices(LETTERS + "1\n_\u0662\u00a0", k=chance.randint(0, 14))) for _ in range(40)
+    ]
     for _ in range(120):
         branches = [random_pattern(chance) for _ in range(chance.randint(1, 4))]
         template = chance.choice(("", "(?i)")) + chance.choice((r"(?m)\b(?:%s)\b", "(?m)(?:%s)"))

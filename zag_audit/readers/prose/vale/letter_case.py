@@ -41,7 +41,7 @@ class Spellings:
 
     def of(self, word: str) -> str | None:
         """Return how to write a word that is a term or holds one, or else None."""
-        return self._by_lower.get(word.lower()) or (word if any(self._inside.find((word,))) else None)
+        return self._by_lower.get(word.lower()) or (word if self._inside.occurs_in(word) else None)
 
 
 def sentence_case(text: str, spellings: Spellings, indicators: Sequence[str], keep_names: bool) -> str:

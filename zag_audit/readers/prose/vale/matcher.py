@@ -77,6 +77,10 @@ class Matcher:
         """Yield each alert in the segments of one file, after the index of its segment."""
         return ((index, alert) for index, text in enumerate(texts) for alert in self.alerts(text))
 
+    def may_match(self, texts: Sequence[str]) -> bool:
+        """Return False if a quick look shows that `scan` would find nothing, as most rules do on a page."""
+        return True
+
     def run(self, texts: Sequence[str], path: str = "this file") -> list[tuple[int, Alert]]:
         """Return what `scan` finds in all the segments of one file, or raise `RunawayPatternError`.
 
@@ -85,6 +89,8 @@ class Matcher:
         if self._runaways >= MOST_RUNAWAYS:
             message = f"{self.rule.name} did not run on {path}: it was stopped {MOST_RUNAWAYS} times before."
             raise RunawayPatternError(message, RUNAWAY_HINT, self.rule.location)
+        if not self.may_match(texts):
+            return []
         try:
             with time_limit(sum(map(len, texts)), self.rule.location, f"{path}, in {self.rule.name}"):
                 return list(self.scan(texts))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from zag_audit.core.errors import ZagError
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 WORD_TEMPLATE = r"(?m)\b(?:%s)\b"
 NONWORD_TEMPLATE = "(?m)(?:%s)"
+_MOST_WORDS = 4096  # that one `Choices` remembers
 _FEW_PATHS = 64  # with which a search takes time in step with the text
 _SAFE_STEPS = 3e8  # which a search can take in about the time that a rule is allowed
 
@@ -110,6 +111,14 @@ class Choices:
                 for literal in literals:
                     self._by_literal[literal].append(number)
         prefilter.add(self._by_literal)
+        self.occurs_in = lru_cache(_MOST_WORDS)(lambda word: any(self.find((word,))))
+        """Return whether any branch matches in one short text. The same words come up again and again."""
+
+    def may_match(self, texts: Sequence[str]) -> bool:
+        """Return whether any branch has to run on any of the texts."""
+        return bool(self._always) or not self._by_literal.keys().isdisjoint(
+            self._prefilter.find(texts).keys()
+        )
 
     def find(self, texts: Sequence[str]) -> "Iterator[tuple[int, int, regex.Match[str]]]":
         """Yield the index of the text, the number of the branch and the match, for each match in order."""
@@ -162,6 +171,6 @@ class Exceptions:
         self._others = others
 
     def __contains__(self, text: str) -> bool:
-        if self._choices and any(self._choices.find((text,))):
+        if self._choices and self._choices.occurs_in(text):
             return True
         return self._others is not None and text in self._others

@@ -20,6 +20,9 @@ class Existence(Matcher):
         self._exceptions = context.exceptions(rule)
         self._corrector = Corrector(rule)
 
+    def may_match(self, texts: Sequence[str]) -> bool:
+        return self._choices.may_match(texts)
+
     def scan(self, texts: Sequence[str]) -> Iterator[tuple[int, Alert]]:
         for index, _, match in self._choices.find(texts):
             if match[0] and match[0].strip() not in self._exceptions:
