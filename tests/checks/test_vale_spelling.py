@@ -1,6 +1,9 @@
 """Vale's `spelling` rules and its built-in style, through `lint --vale`."""
 
+import shutil
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -70,11 +73,25 @@ def test_a_missing_dictionary_is_not_tested_until_dicpath_has_it(repo):
     assert found(repo, env={"DICPATH": str(repo.root / "elsewhere")}) == ["qux"]
 
 
-def test_without_the_library_the_rule_is_not_tested_and_the_command_is_named(repo):
+def test_the_default_knows_ordinary_software_words_and_not_their_misspellings(repo):
+    right = "Kubernetes's schemas, dropdowns, changelog and metadata are backported, proxied or allowlisting."
+    wrong = ["shemas", "dropdwon", "changlog", "metdata", "Kubernets", "proxyed", "recieve", "untill"]
+    setup(repo, " ".join([right, *wrong]))
+    assert found(repo) == wrong
+
+
+def test_the_default_takes_no_words_from_the_machine(repo):
+    setup(repo, "The zorbs are arbitral.")  # Debian's hunspell-en-us has the last word
+    dictionary(repo, "elsewhere/en_US")
+    assert found(repo, env={"DICPATH": str(repo.root / "elsewhere")}) == ["zorbs", "arbitral"]
+
+
+@pytest.mark.parametrize("package", ["hunspell", "spylls"])
+def test_without_the_extra_the_rule_is_not_tested_and_the_command_is_named(repo, package):
     setup(repo, "The the qux.", styles="Vale")
-    code = "import sys; sys.modules['hunspell'] = None; from zag_audit.cli.audit.main import main; main()"
+    code = f"import sys; sys.modules['{package}'] = None; from zag_audit.cli.audit.main import main; main()"
     said = " ".join(repo.sh(sys.executable, "-c", code, "lint", "a.md", "--vale", ".vale.ini").out.split())
-    assert "Not tested" in said and "pip install chunspell" in said and "vale/Vale.Repetition" in said
+    assert "Not tested" in said and "pip install chunspell spylls" in said and "vale/Vale.Repetition" in said
 
 
 def test_the_built_in_style(repo):
@@ -114,3 +131,34 @@ def test_evidence_goes_stale_with_a_list_of_words(repo):
     for status in ("passed", "stale"):
         assert repo.run("evidence", "--format", "json").json["requirements"][0]["status"] == status
         repo.write("words.lst", "zorb\n")
+
+
+@pytest.mark.parametrize(
+    ("rule", "changed"),
+    [
+        ("", "spylls/hunspell/data/en/en_US.dic"),
+        ("", "hunspell/dictionaries/en_US.aff"),
+        ("dictionaries: [own]\nappend: true", "own.dic"),
+    ],
+)
+def test_evidence_goes_stale_with_a_dictionary_outside_the_repository(repo, tmp_path_factory, rule, changed):
+    def machine():
+        folder = tmp_path_factory.mktemp("machine")
+        for package in ("hunspell", "spylls"):
+            shutil.copytree(Path(find_spec(package).origin).parent, folder / package)
+        (folder / "own.aff").write_text(AFF)
+        (folder / "own.dic").write_text("1\nzorb\n")
+        return folder
+
+    def status(folder):
+        env = {"PYTHONPATH": str(folder), "DICPATH": str(folder)}
+        return repo.run("evidence", "--format", "json", env=env).json["requirements"][0]["status"]
+
+    setup(repo, "The cat.", rule=rule)
+    repo.write("standards/registry/house.yaml", STANDARD)
+    repo.config("prose: {vale: .vale.ini}\nstandards: [house]\n").commit()
+    first, second = machine(), machine()
+    assert repo.check("--record", env={"DICPATH": str(first)}).status == 0
+    assert status(second) == "passed"
+    (second / changed).write_bytes((second / changed).read_bytes() + b"qux\n")
+    assert status(second) == "stale"

@@ -199,6 +199,21 @@ def test_a_vale_style_is_run_explained_and_followed(repo, editor):
     assert message.message.startswith("vale/House.Words did not run on a.md: House.Words is broken")
 
 
+def test_a_misspelt_word_gets_guesses_that_only_a_person_applies(repo, editor):
+    repo.config("prose: {vale: .vale.ini}").write("styles/config/vocabularies/Shop/accept.txt", "AcmeQL\n")
+    repo.write(".vale.ini", "StylesPath = styles\nVocab = Shop\n[*.md]\nVale.Spelling = YES\n")
+    text = "Recieve 😀 the chagnelog from Acmeqll. It doesnt’t rec*ie*ve it.\r\n"
+    *words, with_markup = editor.type("a.md", text)
+    for found, right in zip(words, ["Receive", "changelog", "AcmeQL", "doesn’t"], strict=True):
+        wrong = editor.covered("a.md", found.range)
+        guess = editor.actions("a.md", found.range)[f'Change "{wrong}" to "{right}"']
+        assert editor.after("a.md", guess) == text.replace(wrong, right) and not guess.is_preferred
+    assert all(title.startswith("Ignore") for title in editor.actions("a.md", with_markup.range))
+    repo.write("a.md", "We recieve it.\n")
+    assert repo.lint("a.md", "--fix").rules == ["vale/Vale.Spelling"]
+    assert repo.read("a.md") == "We recieve it.\n"
+
+
 def test_the_descriptions_in_an_unsaved_openapi_file_are_checked(repo, editor):
     api = "openapi: 3.1.0\ninfo:\n  title: Shop\n  version: '1'\n  description: %s\npaths: {}\n"
     repo.config("prose: {paths: [api.yaml]}").write("api.yaml", api % "Fine.")

@@ -127,6 +127,10 @@ class Check(Struct, Generic[T], frozen=True, eq=False):
     """A function that gives the default level for a path, if the rule has settings of its own."""
     link: str = ""
     """The address of a page about the rule."""
+    outside_digest: Callable[[], str] | None = None
+    """A function that gives a digest of what the rule reads outside the repository, such as a dictionary."""
+    guesses: Callable[[str], Sequence[str]] | None = None
+    """A function that gives what a flagged text may stand for. It may be slow, and only a person may choose."""
 
     @property
     def family(self) -> str:

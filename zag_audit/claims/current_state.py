@@ -72,6 +72,8 @@ def check_settings(project: Project, check: Check[Any], family: Family) -> str:
             parts["other_rules"] = others
     if is_prose and project.added_suffixes:
         parts["formats"] = project.added_suffixes
+    if check.outside_digest and (outside := check.outside_digest()):
+        parts["outside"] = outside
     if family.version != 1:
         parts["version"] = family.version
     return sha256(_release_digest() + msgspec.json.encode(parts, enc_hook=str)).hexdigest()

@@ -1,7 +1,7 @@
 """The Vale styles of one project, with each of their rules as a check."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from zag_audit.core.time_limit import RunawayPatternError
 from zag_audit.project.project import Project
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.vale.built_in import built_in_rules
-from zag_audit.readers.prose.vale.dictionaries import MissingDictionaryError, word_files
+from zag_audit.readers.prose.vale.dictionaries import MissingDictionaryError, word_digest, word_files
 from zag_audit.readers.prose.vale.kinds import build_matcher, is_left_to_vale
 from zag_audit.readers.prose.vale.matcher import Context, Matcher, UnsupportedRuleError, format_message
 from zag_audit.readers.prose.vale.rules import Rule, parse_rule
@@ -93,6 +93,8 @@ class _StyleRule:
             also_reads=lambda _: [*self._styles.sources, self._path, *self._word_files()],
             level_at=self._level_at,
             link=str(rule.link) if rule else "",
+            outside_digest=partial(word_digest, rule, self._styles.context) if rule else None,
+            guesses=self._guesses if rule and rule.extends == "spelling" else None,
         )
 
     def add_literals(self, path: str) -> None:
@@ -103,6 +105,11 @@ class _StyleRule:
 
     def _word_files(self) -> list[str]:
         return word_files(self._rule, self._styles.context) if self._rule else []
+
+    def _guesses(self, text: str) -> list[str]:
+        from zag_audit.readers.prose.vale.kinds.spelling import Spelling
+
+        return matcher.guesses(text) if isinstance(matcher := self._matcher, Spelling) else []
 
     def _level_at(self, path: str) -> Level:
         level = self._settings.for_file(path).levels.get(self._name, self._level)

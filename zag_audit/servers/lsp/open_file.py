@@ -27,6 +27,7 @@ _REASONS = {
     "type your own reason": "",
 }
 _MOST_RULES_TO_IGNORE = 5  # each costs a reading of the document, and an editor asks at every selection
+_MOST_WORDS_TO_GUESS = 3  # each costs a search of the dictionaries
 
 
 class OpenFile:
@@ -48,7 +49,7 @@ class OpenFile:
         return error.location is not None and error.location.path == self.name
 
     def quick_fixes(self, selection: types.Range) -> Iterator[types.CodeAction]:
-        """Yield the safe fix of each finding in a selection, then the comments that would suppress them."""
+        """Yield the safe fixes for a selection, then guesses at its misspelt words, then comments to ignore."""
         findings = self._findings_in(self.buffer.place(selection.start), self.buffer.place(selection.end))
         for finding in findings:
             if (fix := finding.fault.fix) is not None:
@@ -56,6 +57,12 @@ class OpenFile:
                 yield self._action(title, finding, self.buffer.edit(finding.location, fix), preferred=True)
         if not (findings and self.report and (project := self.report.project) and (page := self._document())):
             return
+        guessed = [(each, ask) for each in findings if (ask := self.report.rules[each.rule].guesses)]
+        for finding, guesses in guessed[:_MOST_WORDS_TO_GUESS]:
+            at = finding.location
+            word = page.source[page.lines.offset(*at.start) : page.lines.offset(*at.end)]
+            for guess in guesses(word):
+                yield self._action(f'Change "{word}" to "{guess}"', finding, self.buffer.edit(at, guess))
         one_for_each_rule = {finding.rule: finding for finding in findings}
         for finding in list(one_for_each_rule.values())[:_MOST_RULES_TO_IGNORE]:
             is_prose = self.report.rules[finding.rule].over.is_prose

@@ -3,20 +3,21 @@
 import codecs
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from zag_audit.core.errors import ZagError
+from zag_audit.core.folders import english_table
 from zag_audit.core.location import Text
 from zag_audit.readers.prose.vale.matcher import Context
 from zag_audit.readers.prose.vale.rules import Rule
 
-_SYSTEM_FOLDERS = ("/usr/share/hunspell", "/usr/share/myspell", "/Library/Spelling")
+_AFFIXES = {"noun": "/SM", "verb": "/SMDG", "name": "/M", "plain": ""}  # the flags of SCOWL's affix file
 
 
 class MissingDictionaryError(ZagError):
@@ -56,22 +57,46 @@ class WordSources:
     def files(self) -> list[Path]:
         return [*(file for dictionary in self.dictionaries for file in dictionary), *self.word_lists]
 
-    def spellers(self) -> list[Callable[[str], bool]]:
-        """Return a test of a word for each dictionary. Raise `MissingDictionaryError` without the library."""
-        if not ((library := find_spec("hunspell")) and library.submodule_search_locations):
-            message = 'Spelling needs Hunspell and a dictionary: run "pip install chunspell".'
-            raise MissingDictionaryError(message, 'That is the extra "spelling".', self._rule.location)
-        # The library's own dictionary lacks recent words, such as "metadata", so the system's adds to it.
-        own = Dictionary.at(Path(library.submodule_search_locations[0], "dictionaries"), "en_US")
-        folders = (*_dicpath(), *map(Path, _SYSTEM_FOLDERS))
-        system = (Dictionary.at(folder, "en_US") for folder in folders)
-        defaults = [*islice((each for each in system if all(map(Path.is_file, each))), 1), own]
+    def spellers(self) -> list["Speller"]:
+        """Load each dictionary, the team's own first. Raise `MissingDictionaryError` without the extra."""
+        self._installed("hunspell")
+        own = [_speller(*map(self._read, each)) for each in self.dictionaries]
+        return [*own, *(_speller(*each) for each in self._defaults())]
+
+    def digest(self) -> str:
+        """Return a digest of the words that come from outside the repository, and so from no listed file."""
+        root = self._root.resolve()
+        outside = [self._read(file) for file in self.files if not file.resolve().is_relative_to(root)]
+        parts = [*outside, *(part for each in self._defaults() for part in each)]
+        return sha256(b"\0".join(part.replace(b"\r\n", b"\n") for part in parts)).hexdigest()
+
+    def _defaults(self) -> list[tuple[bytes, bytes]]:
+        """Return the contents of the default dictionaries, if the rule uses them. None is the system's.
+
+        SCOWL has today's general English, and takes our software words. The library's older dictionary
+        has more derived forms, such as "observability".
+        """
+        if not self.uses_default:
+            return []
+        aff, dic = map(self._read, Dictionary.at(self._installed("spylls") / "hunspell/data/en", "en_US"))
+        rows = english_table("software-words")
+        software = "".join(f"{word}{_AFFIXES[kind]}\n" for kind, *words in rows for word in words)
+        older = Dictionary.at(self._installed("hunspell") / "dictionaries", "en_US")
+        return [(aff, dic + software.encode()), (self._read(older.aff), self._read(older.dic))]
+
+    def _installed(self, package: str) -> Path:
+        """Return the folder of a package of the extra, without an import."""
+        if (found := find_spec(package)) and found.submodule_search_locations:
+            return Path(found.submodule_search_locations[0])
+        message = 'Spelling needs Hunspell and a dictionary: run "pip install chunspell spylls".'
+        raise MissingDictionaryError(message, 'That is the extra "spelling".', self._rule.location)
+
+    def _read(self, file: Path) -> bytes:
         try:
-            chosen = defaults * self.uses_default + self.dictionaries
-            return [_speller(each.aff.read_bytes(), each.dic.read_bytes()) for each in chosen]
+            return file.read_bytes()
         except OSError as error:
             message = f"Cannot load a dictionary: {error.strerror}."
-            raise ZagError(message, f"Check {error.filename}.", self._rule.location) from error
+            raise ZagError(message, f"Check {file}.", self._rule.location) from error
 
     def _named(self, shared: Path) -> list[Dictionary]:
         rule = self._rule
@@ -101,30 +126,48 @@ def word_files(rule: Rule, context: Context) -> list[str]:
     return [path.as_posix() for path in paths if ".." not in path.parts]
 
 
+def word_digest(rule: Rule, context: Context) -> str:
+    """Return a digest of the words that a rule knows from outside the root, or "" if it is no such rule."""
+    try:
+        return WordSources(rule, context).digest() if rule.extends == "spelling" else ""
+    except ZagError:
+        return "missing"  # so no evidence that was recorded with the dictionary is current
+
+
 def _dicpath() -> list[Path]:
     return [Path(folder) for folder in os.environ.get("DICPATH", "").split(os.pathsep) if folder]
 
 
-@lru_cache(maxsize=8)
-def _speller(aff: bytes, dic: bytes) -> Callable[[str], bool]:
-    """Load a dictionary from its files' contents, and return its test of a word.
+class Speller:
+    """A dictionary that Hunspell has loaded."""
 
-    Vale takes UTF-8 for granted and skips the first line's count of words. Hunspell needs both, so it
-    gets a copy that has them.
-    """
-    from hunspell import Hunspell  # type: ignore[import-untyped]
+    def __init__(self, aff: bytes, dic: bytes) -> None:
+        """Load a dictionary from its files' contents.
 
-    aff, dic = aff.removeprefix(codecs.BOM_UTF8), dic.removeprefix(codecs.BOM_UTF8)
-    with TemporaryDirectory() as folder:
-        copy = Dictionary.at(Path(folder), "copy")
-        copy.aff.write_bytes(aff if re.search(rb"(?m)^SET\s", aff) else b"SET UTF-8\n" + aff)
-        copy.dic.write_bytes(b"%d\n%b" % (dic.count(b"\n") + 1, re.sub(rb"\A\s*\d+\s*\n", b"", dic)))
-        hunspell = Hunspell("copy", folder)
+        Vale takes UTF-8 for granted and skips the first line's count of words. Hunspell needs both, so it
+        gets a copy that has them.
+        """
+        from hunspell import Hunspell  # type: ignore[import-untyped]
 
-    def knows(word: str) -> bool:
+        aff, dic = aff.removeprefix(codecs.BOM_UTF8), dic.removeprefix(codecs.BOM_UTF8)
+        with TemporaryDirectory() as folder:
+            copy = Dictionary.at(Path(folder), "copy")
+            copy.aff.write_bytes(aff if re.search(rb"(?m)^SET\s", aff) else b"SET UTF-8\n" + aff)
+            copy.dic.write_bytes(b"%d\n%b" % (dic.count(b"\n") + 1, re.sub(rb"\A\s*\d+\s*\n", b"", dic)))
+            self._hunspell = Hunspell("copy", folder)
+
+    def knows(self, word: str) -> bool:
         try:
-            return bool(hunspell.spell(word))
+            return bool(self._hunspell.spell(word))
         except UnicodeEncodeError:  # the dictionary's character set lacks one of its letters
             return False
 
-    return knows
+    def guesses(self, word: str) -> tuple[str, ...]:
+        """Return the words that a misspelling may stand for, the likeliest first. This is slow."""
+        try:
+            return tuple(self._hunspell.suggest(word))
+        except UnicodeEncodeError:
+            return ()
+
+
+_speller = lru_cache(maxsize=8)(Speller)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from zag_audit.core.files import read_text
 from zag_audit.readers.prose.flat_text import OPAQUE
@@ -12,6 +13,8 @@ from zag_audit.readers.prose.vale.rules import Rule
 from zag_audit.readers.prose.vale.validation import valid_pattern
 
 _TOKEN = re.compile(r"\S+")
+_WORD = re.compile(r"[^\W_]++(?:['’-][^\W_]++)*+")
+_MOST_GUESSES = 5
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _OPENING, _CLOSING = "$(\"['", ",)\"]!;.?:'"
 _SHORT_FORM = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z][a-z]{1,2}\.")
@@ -27,6 +30,8 @@ class Spelling(Matcher):
         super().__init__(rule, context)
         sources = WordSources(rule, context)
         self._spellers = sources.spellers()
+        # The last default dictionary is old, and would offer forms such as "alloted".
+        self._guessers = self._spellers[:-1] if sources.uses_default else self._spellers
         lists = (read_text(file, file.name).translate(_STRAIGHT) for file in sources.word_lists)
         self._listed = {line.strip() for text in lists for line in text.splitlines()}
         self._is_custom = rule.flag("custom")
@@ -52,6 +57,22 @@ class Spelling(Matcher):
                         start, end, format_message(self.rule.message, text[start:end].translate(_STRAIGHT))
                     )
 
+    def guesses(self, word: str) -> list[str]:
+        """Return what a misspelt word may stand for: the team's nearest terms, then dictionaries' words."""
+        from difflib import get_close_matches
+
+        if not _WORD.fullmatch(word):  # markup inside the word would be lost
+            return []
+        plain = word.translate(_STRAIGHT)
+        terms = sorted(filter(_WORD.fullmatch, {*self._listed, *self.context.accepted}))
+        by_lower_case = {term.lower(): str(term) for term in terms}
+        found = [by_lower_case[each] for each in get_close_matches(plain.lower(), by_lower_case, 2, 0.8)]
+        found = [each.capitalize() if each.islower() and word.istitle() else each for each in found]
+        for row in zip_longest(*(speller.guesses(plain)[:_MOST_GUESSES] for speller in self._guessers)):
+            found += filter(None, row)
+        found = [each.replace("'", "’") if "’" in word else each for each in found]
+        return list(dict.fromkeys(found))[:_MOST_GUESSES]
+
     def _judge(self, token: str) -> None:
         """Note the word in a run of text between spaces, if it is unknown."""
         rest = token.translate(_STRAIGHT).lstrip(_OPENING)
@@ -75,7 +96,7 @@ class Spelling(Matcher):
 
     def _is_word(self, word: str) -> bool:
         forms = dict.fromkeys((word, word.lower()))
-        return any(form in self._listed or any(knows(form) for knows in self._spellers) for form in forms)
+        return any(form in self._listed or any(s.knows(form) for s in self._spellers) for form in forms)
 
 
 KIND = Spelling
