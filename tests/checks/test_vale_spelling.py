@@ -74,10 +74,20 @@ def test_a_missing_dictionary_is_not_tested_until_dicpath_has_it(repo):
 
 
 def test_the_default_knows_ordinary_software_words_and_not_their_misspellings(repo):
-    right = "Kubernetes's schemas, dropdowns, changelog and metadata are backported, proxied or allowlisting."
-    wrong = ["shemas", "dropdwon", "changlog", "metdata", "Kubernets", "proxyed", "recieve", "untill"]
+    right = "Kubernetes's schemas, dropdowns, SDKs, changelog and metadata are backported or proxied."
+    wrong = ["shemas", "dropdwon", "changlog", "metdata", "Kubernets", "proxyed", "formated", "untill"]
     setup(repo, " ".join([right, *wrong]))
     assert found(repo) == wrong
+
+
+def test_the_default_accepts_british_spellings_and_a_named_dictionary_does_not(repo):
+    right = "Behaviour organisation's analysed centred cancelled licences enrolment catalogued greyed"
+    wrong = ["authour", "humourous", "cancell", "sise", "organisaton", "entred", "licenced", "programmme"]
+    setup(repo, " ".join([right, *wrong]))
+    assert found(repo) == wrong
+    setup(repo, "color colour", rule="dictionaries: [own]")
+    dictionary(repo, "styles/config/dictionaries/own", "color\n")
+    assert found(repo) == ["colour"]
 
 
 def test_the_default_takes_no_words_from_the_machine(repo):
@@ -137,15 +147,14 @@ def test_evidence_goes_stale_with_a_list_of_words(repo):
     ("rule", "changed"),
     [
         ("", "spylls/hunspell/data/en/en_US.dic"),
-        ("", "hunspell/dictionaries/en_US.aff"),
+        ("dictionaries: [own]\nappend: true", "spylls/hunspell/data/en/en_US.aff"),
         ("dictionaries: [own]\nappend: true", "own.dic"),
     ],
 )
 def test_evidence_goes_stale_with_a_dictionary_outside_the_repository(repo, tmp_path_factory, rule, changed):
     def machine():
         folder = tmp_path_factory.mktemp("machine")
-        for package in ("hunspell", "spylls"):
-            shutil.copytree(Path(find_spec(package).origin).parent, folder / package)
+        shutil.copytree(Path(find_spec("spylls").origin).parent, folder / "spylls")
         (folder / "own.aff").write_text(AFF)
         (folder / "own.dic").write_text("1\nzorb\n")
         return folder

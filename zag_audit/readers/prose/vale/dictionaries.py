@@ -61,28 +61,23 @@ class WordSources:
         """Load each dictionary, the team's own first. Raise `MissingDictionaryError` without the extra."""
         self._installed("hunspell")
         own = [_speller(*map(self._read, each)) for each in self.dictionaries]
-        return [*own, *(_speller(*each) for each in self._defaults())]
+        return [*own, _speller(*self._default())] if self.uses_default else own
 
     def digest(self) -> str:
         """Return a digest of the words that come from outside the repository, and so from no listed file."""
         root = self._root.resolve()
         outside = [self._read(file) for file in self.files if not file.resolve().is_relative_to(root)]
-        parts = [*outside, *(part for each in self._defaults() for part in each)]
+        parts = [*outside, *(self._default() if self.uses_default else ())]
         return sha256(b"\0".join(part.replace(b"\r\n", b"\n") for part in parts)).hexdigest()
 
-    def _defaults(self) -> list[tuple[bytes, bytes]]:
-        """Return the contents of the default dictionaries, if the rule uses them. None is the system's.
+    def _default(self) -> tuple[bytes, bytes]:
+        """Return the contents of the default dictionary, which is SCOWL's with our software words.
 
-        SCOWL has today's general English, and takes our software words. The library's older dictionary
-        has more derived forms, such as "observability".
+        The system's would differ between machines. The one inside chunspell is old, and accepts "formated".
         """
-        if not self.uses_default:
-            return []
         aff, dic = map(self._read, Dictionary.at(self._installed("spylls") / "hunspell/data/en", "en_US"))
         rows = english_table("software-words")
-        software = "".join(f"{word}{_AFFIXES[kind]}\n" for kind, *words in rows for word in words)
-        older = Dictionary.at(self._installed("hunspell") / "dictionaries", "en_US")
-        return [(aff, dic + software.encode()), (self._read(older.aff), self._read(older.dic))]
+        return aff, dic + "".join(f"{w}{_AFFIXES[kind]}\n" for kind, *words in rows for w in words).encode()
 
     def _installed(self, package: str) -> Path:
         """Return the folder of a package of the extra, without an import."""

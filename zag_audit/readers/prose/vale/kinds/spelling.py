@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from zag_audit.core.files import read_text
+from zag_audit.core.folders import english_table
 from zag_audit.readers.prose.flat_text import OPAQUE
 from zag_audit.readers.prose.vale.dictionaries import WordSources
 from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format_message
@@ -19,7 +20,8 @@ _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _OPENING, _CLOSING = "$(\"['", ",)\"]!;.?:'"
 _SHORT_FORM = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z][a-z]{1,2}\.")
 # Unless a rule is `custom`, it skips words with other signs, with capitals at the end, or in mixed case.
-_NOT_PLAIN = re.compile(r"[^a-zA-Z_']|[A-Z]\Z|[A-Z][a-z]++[A-Z]\w")
+# The plural of an abbreviation, such as "SDKs", goes with its singular.
+_NOT_PLAIN = re.compile(r"[^a-zA-Z_']|[A-Z]\Z|\A[A-Z]{2,}+'?s\Z|[A-Z][a-z]++[A-Z]\w")
 _NUMBER = re.compile(r"0x[0-9a-fA-F]+|0b[01]+|[0-9a-fA-F]{32,}|[0-9][0-9.,]*+(?P<unit>[a-zA-Z]+)")
 
 
@@ -30,8 +32,8 @@ class Spelling(Matcher):
         super().__init__(rule, context)
         sources = WordSources(rule, context)
         self._spellers = sources.spellers()
-        # The last default dictionary is old, and would offer forms such as "alloted".
-        self._guessers = self._spellers[:-1] if sources.uses_default else self._spellers
+        british = english_table("british-spellings") if sources.uses_default else ()  # as Vale's default does
+        self._british = [(re.compile(pattern), new) for pattern, new in british]
         lists = (read_text(file, file.name).translate(_STRAIGHT) for file in sources.word_lists)
         self._listed = {line.strip() for text in lists for line in text.splitlines()}
         self._is_custom = rule.flag("custom")
@@ -68,7 +70,7 @@ class Spelling(Matcher):
         by_lower_case = {term.lower(): str(term) for term in terms}
         found = [by_lower_case[each] for each in get_close_matches(plain.lower(), by_lower_case, 2, 0.8)]
         found = [each.capitalize() if each.islower() and word.istitle() else each for each in found]
-        for row in zip_longest(*(speller.guesses(plain)[:_MOST_GUESSES] for speller in self._guessers)):
+        for row in zip_longest(*(speller.guesses(plain)[:_MOST_GUESSES] for speller in self._spellers)):
             found += filter(None, row)
         found = [each.replace("'", "’") if "’" in word else each for each in found]
         return list(dict.fromkeys(found))[:_MOST_GUESSES]
@@ -95,8 +97,13 @@ class Spelling(Matcher):
         return self._is_word(word) or any(pattern.search(word) for pattern in self._filters)
 
     def _is_word(self, word: str) -> bool:
-        forms = dict.fromkeys((word, word.lower()))
-        return any(form in self._listed or any(s.knows(form) for s in self._spellers) for form in forms)
+        if any(form in self._listed or self._knows(form) for form in dict.fromkeys((word, word.lower()))):
+            return True
+        american = (pattern.sub(new, word.lower()) for pattern, new in self._british)
+        return any(self._knows(form) for form in american if form != word.lower())
+
+    def _knows(self, word: str) -> bool:
+        return any(speller.knows(word) for speller in self._spellers)
 
 
 KIND = Spelling
