@@ -74,7 +74,7 @@ def test_a_missing_dictionary_is_not_tested_until_dicpath_has_it(repo):
 
 
 def test_the_default_knows_ordinary_software_words_and_not_their_misspellings(repo):
-    right = "Kubernetes's schemas, dropdowns, SDKs, changelog and metadata are backported or proxied."
+    right = "Kubernetes's schemas, dropdowns, SDKs, subpaths, changelog and metadata are backported."
     wrong = ["shemas", "dropdwon", "changlog", "metdata", "Kubernets", "proxyed", "formated", "untill"]
     setup(repo, " ".join([right, *wrong]))
     assert found(repo) == wrong

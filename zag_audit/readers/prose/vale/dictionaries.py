@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from importlib.util import find_spec
@@ -150,6 +151,7 @@ class Speller:
             copy.aff.write_bytes(aff if re.search(rb"(?m)^SET\s", aff) else b"SET UTF-8\n" + aff)
             copy.dic.write_bytes(b"%d\n%b" % (dic.count(b"\n") + 1, re.sub(rb"\A\s*\d+\s*\n", b"", dic)))
             self._hunspell = Hunspell("copy", folder)
+        self._guessed: dict[str, tuple[str, ...]] = {}  # an editor asks again at each move of the cursor
 
     def knows(self, word: str) -> bool:
         try:
@@ -159,10 +161,10 @@ class Speller:
 
     def guesses(self, word: str) -> tuple[str, ...]:
         """Return the words that a misspelling may stand for, the likeliest first. This is slow."""
-        try:
-            return tuple(self._hunspell.suggest(word))
-        except UnicodeEncodeError:
-            return ()
+        if word not in self._guessed:
+            with suppress(UnicodeEncodeError):
+                self._guessed[word] = tuple(self._hunspell.suggest(word))
+        return self._guessed.get(word, ())
 
 
 _speller = lru_cache(maxsize=8)(Speller)

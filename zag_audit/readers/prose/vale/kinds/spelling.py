@@ -20,8 +20,8 @@ _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _OPENING, _CLOSING = "$(\"['", ",)\"]!;.?:'"
 _SHORT_FORM = re.compile(r"(?:[A-Za-z]\.){2,}|[A-Z][a-z]{1,2}\.")
 # Unless a rule is `custom`, it skips words with other signs, with capitals at the end, or in mixed case.
-# The plural of an abbreviation, such as "SDKs", goes with its singular.
-_NOT_PLAIN = re.compile(r"[^a-zA-Z_']|[A-Z]\Z|\A[A-Z]{2,}+'?s\Z|[A-Z][a-z]++[A-Z]\w")
+_NOT_PLAIN = re.compile(r"[^a-zA-Z_']|[A-Z]\Z|[A-Z][a-z]++[A-Z]\w")
+_ABBREVIATION_WITH_S = re.compile(r"[A-Z]{2,}+'?s")
 _NUMBER = re.compile(r"0x[0-9a-fA-F]+|0b[01]+|[0-9a-fA-F]{32,}|[0-9][0-9.,]*+(?P<unit>[a-zA-Z]+)")
 
 
@@ -36,7 +36,7 @@ class Spelling(Matcher):
         self._british = [(re.compile(pattern), new) for pattern, new in british]
         lists = (read_text(file, file.name).translate(_STRAIGHT) for file in sources.word_lists)
         self._listed = {line.strip() for text in lists for line in text.splitlines()}
-        self._is_custom = rule.flag("custom")
+        self._is_custom, self._uses_default = rule.flag("custom"), sources.uses_default
         self._filters = [valid_pattern(source, source.location) for source in rule.texts("filters")]
         if terms := [*rule.texts("exceptions"), *context.accepted]:
             self._filters.append(Pattern("(?i)" + "|".join(rf"\b{term}\b" for term in terms), rule.location))
@@ -91,6 +91,8 @@ class Spelling(Matcher):
         if OPAQUE in word or not any(map(str.isalpha, word)):
             return True
         if not self._is_custom and _NOT_PLAIN.search(word):
+            return True
+        if self._uses_default and not self._is_custom and _ABBREVIATION_WITH_S.fullmatch(word):
             return True
         if (number := _NUMBER.fullmatch(word)) and (not number["unit"] or self._is_word(number["unit"])):
             return True
