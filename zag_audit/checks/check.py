@@ -130,7 +130,7 @@ class Check(Struct, Generic[T], frozen=True, eq=False):
     outside_digest: Callable[[], str] | None = None
     """A function that gives a digest of what the rule reads outside the repository, such as a dictionary."""
     guesses: Callable[[str], Sequence[str]] | None = None
-    """A function that gives what a flagged text may stand for. It may be slow, and only a person may choose."""
+    """A function that gives what a flagged text may stand for. It is slow, and only a person may choose."""
 
     @property
     def family(self) -> str:

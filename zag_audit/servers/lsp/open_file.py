@@ -49,7 +49,7 @@ class OpenFile:
         return error.location is not None and error.location.path == self.name
 
     def quick_fixes(self, selection: types.Range) -> Iterator[types.CodeAction]:
-        """Yield the safe fixes for a selection, then guesses at its misspelt words, then comments to ignore."""
+        """Yield a selection's safe fixes, then guesses at its misspelt words, then ignore comments."""
         findings = self._findings_in(self.buffer.place(selection.start), self.buffer.place(selection.end))
         for finding in findings:
             if (fix := finding.fault.fix) is not None:
