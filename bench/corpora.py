@@ -40,17 +40,26 @@ def pypi_wheel(name: str, version: str, python: str = "", platform: str = "") ->
 
 def node_api_docs() -> Path:
     """Return the folder of Node's API docs in Markdown, from whichever nodejs-doc this Debian release has."""
+    return _debian_pages("nodejs-doc", "api/*.md.gz", ".md")
 
+
+def git_manual() -> Path:
+    """Return the folder of git's manual in AsciiDoc, from whichever git-doc this Debian release has."""
+    return _debian_pages("git-doc", "git-doc/git-*.[ta][xd][to]*", ".adoc")  # .txt became .adoc
+
+
+def _debian_pages(package: str, pattern: str, suffix: str) -> Path:
     def fetch(scratch: Path) -> Path:
         subprocess.run(
-            "apt-get download nodejs-doc && dpkg-deb -x *.deb all", shell=True, cwd=scratch, check=True
+            f"apt-get download {package} && dpkg-deb -x *.deb all", shell=True, cwd=scratch, check=True
         )
-        (scratch / "api").mkdir()
-        for file in scratch.glob("all/**/api/*.md.gz"):
-            (scratch / "api" / file.stem).write_bytes(gzip.decompress(file.read_bytes()))
-        return scratch / "api"
+        (pages := scratch / "pages").mkdir()
+        for file in scratch.glob(f"all/**/{pattern}"):
+            data = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+            (pages / Path(file.name.removesuffix(".gz")).with_suffix(suffix)).write_bytes(data)
+        return pages
 
-    return _cached("nodejs-doc", fetch)
+    return _cached(package, fetch)
 
 
 def conda_program(name: str, version: str, package: str = "") -> Path:

@@ -42,6 +42,7 @@ _EXTENSIONS = r"""
         (?:"(?P<title>.*)")?[ \t]*+$
   | ^[ \t]*+(?P<line>:{3,}+\ ?[\w{}.-]*+|\*\[[^\]\n]++\]:.*|-+8<-+.*)
 """
+_OPENING = r"(?=[\\`{<]|^)"  # where any of the above can start, so that words are passed over quickly
 _ATTRIBUTES = r"""(?<=[\])`\ ])(?P<attributes>\{\ ?(?:[.\#]\w|[\w-]++=)(?:[^{}"]++|"[^"]*+")*+\})"""
 _DRAWN_TABLE = LazyPattern(r"(?m)^[ \t]*+\+[-=:+]++(?:\n[ \t]*+[|+].*+)++")  # its widths must stay
 # To MkDocs a comment can be the term of a definition. As a list item, its indented body stays prose.
@@ -70,7 +71,7 @@ def mask_extensions(flat: FlatText, source: str, offset: int, end: int, is_pando
     if is_pandoc:
         text = _mask(flat, text, offset, f"{CODE}|{_ATTRIBUTES}")
     if any(clue in text for clue in (*_TEMPLATE_CLUES, *_EXTENSION_CLUES)):
-        return _mask(flat, text, offset, f"{CODE}|{_TEMPLATES}|{_EXTENSIONS}")
+        return _mask(flat, text, offset, f"{_OPENING}(?:{CODE}|{_TEMPLATES}|{_EXTENSIONS})")
     return text
 
 

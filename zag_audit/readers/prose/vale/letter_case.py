@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from zag_audit.core.folders import english_table
 from zag_audit.core.location import Location
@@ -24,10 +25,14 @@ class Spellings:
         self._inside = Choices(terms, "%s", Prefilter())
         self._whole = Choices(terms, WORD_TEMPLATE, Prefilter())
         self._any_case = Choices(terms, f"(?i){WORD_TEMPLATE}", Prefilter()) if accepted else self._whole
+        self._latest_words = lru_cache(maxsize=256)(self._find_words)  # a rule asks several times
 
     def words(self, text: str, *, any_case: bool = False) -> list[tuple[int, int]]:
         """Return the span of each word of a text. A term counts as one word, without the signs after it."""
-        terms = [match.span() for _, _, match in (self._any_case if any_case else self._whole).find((text,))]
+        return self._latest_words(text, self._any_case if any_case else self._whole)
+
+    def _find_words(self, text: str, choices: Choices) -> list[tuple[int, int]]:
+        terms = [match.span() for _, _, match in choices.find((text,))]
         if not terms:
             return [word.span() for word in self._words.find_all(text)]
         spans, done = [], 0

@@ -16,7 +16,7 @@ _PLAIN = LazyPattern(r"[^\\\[(){*+?|.^$]*")
 _REPEAT = LazyPattern(r"(?:[*+?]|\{([0-9]{1,3})(?:,([0-9]{0,3}))?\})\??")
 _GROUP = LazyPattern(r"\((?:\?(?:[ims]*(?:-[ims]+)?:|>))?")
 _FLAGS = LazyPattern(r"\(\?(?:[ims]+(?:-[ims]+)?|-[ims]+)\)")
-_LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
+_LOOKAROUNDS = ("(?!", "(?<=", "(?<!")
 _EDGE = "B"  # stands for the edge of a word. No folded text has a capital.
 _STAND_INS = {r"\b": _EDGE, r"\d": "0", r"\s": " "}
 _POSITIONS = ("^", "$", r"\B", r"\A", r"\z", r"\Z")
@@ -100,7 +100,7 @@ def _sequence(pieces: list[str]) -> _Part:
         if _FLAGS.fullmatch(pieces[-1]):
             pieces.pop()
             continue
-        for part in _repeated(_atom(pieces), pieces):
+        for part in _next_parts(pieces):
             if not part.is_exact:
                 earlier += run, part.literals
                 run = _ANYTHING
@@ -110,6 +110,14 @@ def _sequence(pieces: list[str]) -> _Part:
             else:
                 run = frozenset([start + end for start in run for end in part.literals])
     return _Part(max(run, *earlier, key=_rarity), False) if earlier else _Part(run, True)
+
+
+def _next_parts(pieces: list[str]) -> list[_Part]:
+    if pieces[-1] != "(?=":
+        return _repeated(_atom(pieces), pieces)
+    # The text goes on as a look ahead says, but the rest of the match starts over.
+    pieces[-1] = "(?:"
+    return [_repeated(_atom(pieces), pieces)[0], _UNKNOWN]
 
 
 def _rarity(literals: frozenset[str]) -> tuple[int, int]:
@@ -132,7 +140,7 @@ def _repeated(part: _Part, pieces: list[str]) -> list[_Part]:
     if sign == "?":
         return [_Part(part.literals | _ANYTHING, part.is_exact)]
     # A match begins with the least number of repeats, and also ends with it.
-    least = [part] * min(2, int(repeat[1] or sign == "+"))
+    least = [part] * min(3, int(repeat[1] or sign == "+"))
     return [*least, _UNKNOWN, *least]
 
 

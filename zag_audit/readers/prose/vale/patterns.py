@@ -60,6 +60,13 @@ class Pattern:
             return in_time(lambda _: compiled.search(text, start), self.location)
         return in_time(lambda left: compiled.search(text, start, timeout=left), self.location)
 
+    def search_each(
+        self, texts: Sequence[str], indexes: Iterable[int]
+    ) -> "list[tuple[int, regex.Match[str]]]":
+        """Return the first match in each of the texts with these indexes, after its index."""
+        search = self.compiled.search if self._is_quick else self.search
+        return [(index, match) for index in indexes if (match := search(texts[index]))]
+
     def find_all(self, text: str) -> "list[regex.Match[str]]":
         compiled = self.compiled
         if self._is_quick:
@@ -122,28 +129,23 @@ class Choices:
 
     def find(self, texts: Sequence[str]) -> "Iterator[tuple[int, int, regex.Match[str]]]":
         """Yield the index of the text, the number of the branch and the match, for each match in order."""
-        patterns = self._patterns
-        for index, numbers in self._candidates(texts):
-            text, ahead = texts[index], []
-            for number in numbers:
-                if match := patterns[number].search(text):
-                    ahead.append((match.start(), number, match))
-            if ahead:
-                yield from ((index, *each) for each in self._in_turn(text, ahead))
+        firsts = defaultdict(list)
+        for number, indexes in self._candidates(texts).items():
+            for index, match in self._patterns[number].search_each(texts, indexes):
+                firsts[index].append((match.start(), number, match))
+        for index in sorted(firsts):
+            for number, match in self._in_turn(texts[index], firsts[index]):
+                yield index, number, match
 
-    def _candidates(self, texts: Sequence[str]) -> Iterable[tuple[int, Iterable[int]]]:
-        """Return in order the index of each text that may match, with the branches that may match it."""
+    def _candidates(self, texts: Sequence[str]) -> dict[int, Iterable[int]]:
+        """Return the indexes of the texts on which each branch has to run."""
         found = self._prefilter.find(texts) if self._by_literal else {}
-        if not (literals := found.keys() & self._by_literal.keys()):
-            return enumerate([self._always] * len(texts)) if self._always else ()
-        candidates = defaultdict(set)
-        for literal in literals:
-            numbers = self._by_literal[literal]
-            for index in found[literal]:
-                candidates[index].update(numbers)
-        for index in range(len(texts)) if self._always else ():
-            candidates[index].update(self._always)
-        return sorted(candidates.items())
+        candidates: dict[int, Iterable[int]] = dict.fromkeys(self._always, range(len(texts)))
+        for literal in found.keys() & self._by_literal.keys():
+            for number in self._by_literal[literal]:
+                earlier = candidates.get(number)
+                candidates[number] = {*earlier, *found[literal]} if earlier else found[literal]
+        return candidates
 
     def _in_turn(
         self, text: str, ahead: "list[tuple[int, int, regex.Match[str]]]"

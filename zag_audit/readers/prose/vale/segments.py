@@ -88,6 +88,7 @@ class ScopedDocument:
         self._source = self._flat.parent.text() if self._flat.parent else document.source
         self._suffix = suffix_of(document.path)[1:]
         self._by_scope: dict[tuple[str, ...], list[Segment]] = {}
+        self._texts: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def segments(self, scope: str | Iterable[str] = "text") -> list[Segment]:
         """Return the segments of a rule's scope, or of any of several scopes."""
@@ -100,6 +101,12 @@ class ScopedDocument:
         """Return the sentences of paragraphs that start within a span of the document's prose."""
         first, last = (bisect_left(self._sentences, at, key=lambda each: each.start) for at in (start, end))
         return self._sentences[first:last]
+
+    def texts(self, scope: tuple[str, ...]) -> tuple[str, ...]:
+        """Return the text of each of a scope's segments."""
+        if (texts := self._texts.get(scope)) is None:
+            texts = self._texts[scope] = tuple([segment.text for segment in self.segments(scope)])
+        return texts
 
     def in_file(self, segment: Segment, start: int, end: int) -> tuple[int, int]:
         """Map a span of a segment's text to offsets in the file."""

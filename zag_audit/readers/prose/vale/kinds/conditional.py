@@ -23,16 +23,13 @@ class Conditional(Matcher):
         self._corrector = Corrector(rule)
 
     def scan(self, texts: Sequence[str]) -> Iterator[tuple[int, Alert]]:
+        uses = [(index, use) for index, _, use in self._use.find(texts) if use[0] not in self._exceptions]
         allowed_from: dict[str | None, int] = {"": 0}  # the first segment in which each use is allowed
-        for index, _, definition in self._definition.find(texts):
+        for index, _, definition in self._definition.find(texts) if uses else ():
             for name in definition.groups():
                 allowed_from.setdefault(name, index)
-        for index, _, use in self._use.find(texts):
-            if index >= allowed_from.get(use[0], len(texts)):
-                continue
-            if use[0] in self._exceptions:
-                allowed_from[use[0]] = 0
-            else:
+        for index, use in uses:
+            if index < allowed_from.get(use[0], len(texts)):
                 yield index, self._corrector.alert(texts[index], *use.span())
 
 

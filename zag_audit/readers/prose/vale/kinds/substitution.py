@@ -24,6 +24,9 @@ class Substitution(Matcher):
         self._exceptions = context.exceptions(rule)
         self._capitalize = rule.flag("capitalize")
 
+    def may_match(self, texts: Sequence[str]) -> bool:
+        return self._choices.may_match(texts)
+
     def scan(self, texts: Sequence[str]) -> Iterator[tuple[int, Alert]]:
         for index, number, match in self._choices.find(texts):
             old, value = match[0], self._values[number]
