@@ -29,3 +29,16 @@ def test_rules_with_one_scope_share_one_pass_over_a_file(repo, monkeypatch):
     style(repo, A="simply", B="just", C="very").write("a.md", "We simply do.\n\nWe just do.\n")
     assert sum(finding.rule.startswith("vale/") for finding in zag_audit.open(repo.root).findings) == 2
     assert len(passes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("Use it (now). Or\nwait (a day) or (two). Stop.\n", ["a.md:1:8", "a.md:2:6"]),
+        ("Use it (now. Or later). Stop.\n", ["a.md:1:8"]),
+        ("- Use it (now). Or wait (a day).\n", ["a.md:1:10"]),
+    ],
+)
+def test_a_long_match_hides_none_in_a_later_sentence_of_its_paragraph(repo, text, places):
+    style(repo).write("styles/Shop/A.yml", "extends: existence\nmessage: No.\nraw: ['\\(.+\\)']\n")
+    assert repo.write("a.md", text).lint("--select", "vale").places == places

@@ -19,6 +19,7 @@ from zag_audit.readers.prose.vale.dictionaries import MissingDictionaryError, wo
 from zag_audit.readers.prose.vale.kinds import build_matcher, is_left_to_vale
 from zag_audit.readers.prose.vale.matcher import Context, Matcher, UnsupportedRuleError, format_message
 from zag_audit.readers.prose.vale.rules import Rule, parse_rule
+from zag_audit.readers.prose.vale.search import find_alerts
 from zag_audit.readers.prose.vale.segments import ScopedDocument
 from zag_audit.readers.prose.vale.settings import LEVELS, ValeSettings
 
@@ -155,11 +156,10 @@ class _StyleRule:
                 yield from skip_with_gap(self._problem)
 
     def _faults(self, page: ProseSubject, scoped: ScopedDocument, matcher: Matcher) -> list[Fault]:
-        segments = scoped.segments(matcher.rule.scope)
         alerts = [
-            (segments[index], alert)
-            for index, alert in matcher.run([segment.text for segment in segments], scoped.document.path)
-            if not scoped.is_off(self._name, segments[index], alert.start, alert.end)
+            (segment, alert)
+            for segment, alert in find_alerts(scoped, matcher)
+            if not scoped.is_off(self._name, segment, alert.start, alert.end)
         ]
         page = replace(page, document=scoped.document)
         return [alert_fault(page, scoped, matcher, *each) for each in alerts[: matcher.rule.limit or None]]
