@@ -307,6 +307,7 @@ def test_a_package_that_brings_all_the_settings_is_missed(repo):
 def test_an_invalid_pattern_is_named_though_no_text_reaches_it(shop):
     rules = {
         "Token": "existence\ntokens: ['zebra(']",
+        "Flags": "existence\ntokens: ['(?i-i:zebra)']",
         "Except": "existence\ntokens: [zebra]\nexceptions: ['a(']",
         "Edit": "existence\ntokens: [zebra]\naction: {name: edit, params: [regex, 'a(', b]}",
         "Swap": "substitution\nswap: {'zebra(': horse}",

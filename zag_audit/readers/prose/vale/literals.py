@@ -14,8 +14,8 @@ _LONG_ENOUGH = 8  # characters, past which a longer literal is hardly rarer
 _ANYTHING = frozenset({""})  # each text holds the empty literal
 _PLAIN = LazyPattern(r"[^\\\[(){*+?|.^$]*")
 _REPEAT = LazyPattern(r"(?:[*+?]|\{([0-9]{1,3})(?:,([0-9]{0,3}))?\})\??")
-_GROUP = LazyPattern(r"\((?:\?(?:[ims]*(?:-[ims]+)?:|>))?")
-_FLAGS = LazyPattern(r"\(\?(?:[ims]+(?:-[ims]+)?|-[ims]+)\)")
+_GROUP = LazyPattern(r"\((?:\?(?:-[ims]+:|[ims]*:|>))?")
+_FLAGS = LazyPattern(r"\(\?-?[ims]+\)")
 _LOOKAROUNDS = ("(?!", "(?<=", "(?<!")
 _EDGE = "B"  # stands for the edge of a word. No folded text has a capital.
 _STAND_INS = {r"\b": _EDGE, r"\d": "0", r"\s": " "}
