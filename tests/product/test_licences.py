@@ -36,6 +36,8 @@ def declared(name):
     said = [package.metadata.get(key, "")[:100] for key in ("License-Expression", "License")]
     said += [each for each in package.metadata.get_all("Classifier", []) if each.startswith("License")]
     files = (file.read_text()[:100] for file in package.files if file.name == "LICENSE")
+    if "UNKNOWN" in said:  # a classifier alone may be wrong
+        said += (text.replace("Mozilla Public License", "MPL") for text in files)
     return " ".join(said).strip() or next(files, "")
 
 
