@@ -21,7 +21,7 @@ from zag_audit.readers.prose.vale.matcher import Context, Matcher, UnsupportedRu
 from zag_audit.readers.prose.vale.rules import Rule, parse_rule
 from zag_audit.readers.prose.vale.search import find_alerts
 from zag_audit.readers.prose.vale.segments import ScopedDocument
-from zag_audit.readers.prose.vale.settings import LEVELS, ValeSettings
+from zag_audit.readers.prose.vale.settings import LEVELS, FileSettings, ValeSettings
 
 
 class Styles:
@@ -32,6 +32,7 @@ class Styles:
         folder = settings.root / settings.styles_path
         self.context = Context(settings.accepted, folder, settings.word_template or "", settings.root)
         self._latest: tuple[Document, ScopedDocument | ZagError] | None = None
+        self._prepared_for: FileSettings | None = None
         self._rules = [_StyleRule(self, name, path) for name, path in settings.rule_files.items()]
         self._rules += (_StyleRule(self, rule.name, settings.path, rule) for rule in built_in_rules(settings))
         self.checks = [rule.check() for rule in self._rules]
@@ -43,8 +44,10 @@ class Styles:
     def scoped(self, document: Document) -> ScopedDocument:
         """Return a document's segments. The gate runs all rules on one document before it reads the next."""
         if self._latest is None or self._latest[0] is not document:
-            for rule in self._rules:
-                rule.add_literals(document.path)
+            if (own := self.settings.for_file(document.path)) != self._prepared_for:
+                self._prepared_for = own
+                for rule in self._rules:
+                    rule.add_literals(document.path)
             try:
                 self._latest = document, scoped_document(document, self.settings)
             except ZagError as error:  # kept, so that a pattern which runs away does so only once
@@ -156,9 +159,11 @@ class _StyleRule:
                 yield from skip_with_gap(self._problem)
 
     def _faults(self, page: ProseSubject, scoped: ScopedDocument, matcher: Matcher) -> list[Fault]:
+        if not (found := find_alerts(scoped, matcher)):
+            return []
         alerts = [
             (segment, alert)
-            for segment, alert in find_alerts(scoped, matcher)
+            for segment, alert in found
             if not scoped.is_off(self._name, segment, alert.start, alert.end)
         ]
         page = replace(page, document=scoped.document)

@@ -99,7 +99,7 @@ class Matcher:
             raise
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024, typed=True)
 def format_message(template: str, *values: object) -> str:
     """Return a rule's message on one line, with `values` in place of Go's %s and %[2]s."""
     position = 0

@@ -9,9 +9,9 @@ _STOP = LazyPattern(r"[.!?]\S*+ ")
 
 def find_alerts(scoped: ScopedDocument, matcher: Matcher) -> list[tuple[Segment, Alert]]:
     """Return a rule's alerts in a document, each after its segment, also those that a comment hides."""
-    segments, found = scoped.segments(matcher.rule.scope), []
-    for index, alert in matcher.run([segment.text for segment in segments], scoped.document.path):
-        found.append((segment := segments[index], alert))
+    scope, found = matcher.rule.scope, []
+    for index, alert in matcher.run(scoped.texts(scope), scoped.document.path):
+        found.append((segment := scoped.segments(scope)[index], alert))
         if matcher.rule.extends == "existence" and _STOP.search(segment.text[alert.start : alert.end]):
             found += _swallowed(scoped, matcher, segment, alert)
     return found
