@@ -171,3 +171,12 @@ def test_evidence_goes_stale_with_a_dictionary_outside_the_repository(repo, tmp_
     assert status(second) == "passed"
     (second / changed).write_bytes((second / changed).read_bytes() + b"qux\n")
     assert status(second) == "stale"
+
+
+def test_a_term_with_two_accepted_forms_names_both(repo):
+    setup(repo, "Open a Websocket.", styles="Vale", core="Vocab = Shop")
+    repo.write("styles/config/vocabularies/Shop/accept.txt", "WebSocket\nwebsocket\n")
+    run = repo.lint("a.md", "--vale", ".vale.ini", "--select", "vale/Vale.Terms")
+    assert [f["message"] for f in run.json["findings"]] == [
+        "Use 'WebSocket' or 'websocket' instead of 'Websocket'."
+    ]

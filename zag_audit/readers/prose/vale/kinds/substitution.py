@@ -10,6 +10,8 @@ from zag_audit.readers.prose.vale.matcher import Alert, Context, Matcher, format
 from zag_audit.readers.prose.vale.patterns import Choices, Pattern, expand
 from zag_audit.readers.prose.vale.rules import Rule
 
+_PLAIN = re.compile(r"[\w '-]*")
+
 
 class Substitution(Matcher):
     """A rule that reports each key of its `swap`, and suggests the value. The longest key is tried first."""
@@ -40,7 +42,7 @@ class Substitution(Matcher):
         options = [option.replace(r"\|", "|") for option in re.split(r"(?<!\\)\|", new) if option] or [""]
         options = list(map(_capitalized, options)) if capital else options
         message = str(self.rule.message)
-        if self.rule.action == ("replace", ()):
+        if self.rule.action == ("replace", ()) or (len(options) > 1 and all(map(_PLAIN.fullmatch, options))):
             # The choices bring their own quotation marks.
             for quoted in ("'%s'", '"%s"'):
                 message = message.replace(quoted, "%s", 1) if message.count(quoted) == 2 else message
@@ -54,7 +56,7 @@ def _capitalized(text: str) -> str:
 
 def _is_already(old: str, new: Text) -> bool:
     """Return whether a match is what the rule asks for. A value such as "[Pp]ython" is a pattern."""
-    if old == new or re.fullmatch(r"[\w '-]*", new):
+    if old == new or _PLAIN.fullmatch(new):
         return old == new
     try:
         return _whole(new).search(old) is not None
