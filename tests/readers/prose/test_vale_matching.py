@@ -70,7 +70,7 @@ REPLACE = "\naction: {name: replace}"
         ("swap: {a: b, a: c}", "a", "'c', not 'a'", ("c",)),
         ("swap: [a: b]", "a", "'b', not 'a'", ("b",)),
         ("swap: {'(\\w+)-ish': about $1}", "ten-ish", "'about ten', not 'ten-ish'", ("about ten",)),
-        ("swap: {big: large|wide}", "big", "'large|wide', not 'big'", ("large", "wide")),
+        ("swap: {big: large|wide}", "big", "'large' or 'wide', not 'big'", ("large", "wide")),
         ("swap: {big: a|b|c}" + REPLACE, "big", "'a', 'b', or 'c', not 'big'", ("a", "b", "c")),
         ("swap: {pipe: 'a\\|b'}" + REPLACE, "pipe", "'a|b', not 'pipe'", ("a|b",)),
         ("swap: {Big: a|b}\ncapitalize: true" + REPLACE, "Big", "'A' or 'B', not 'Big'", ("A", "B")),
