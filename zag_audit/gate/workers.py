@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # A forked worker is ready at once. A new interpreter has to import everything first.
 START_METHOD, BYTES_FOR_A_WORKER = ("fork", 200_000) if sys.platform == "linux" else ("spawn", 2_000_000)
+_SMALL_BYTES = 20_000
 
 ProgressCallback = Callable[[Iterable[str], int], Iterable[str]]
 """A function that shows progress: given the files to check and their number, it yields each file's name."""
@@ -36,8 +37,11 @@ def examine_all(
     that of this process alone.
     """
     own, *others = _shares(project, names)
+    # After one small file, a forked worker inherits the modules and compiled patterns that all files need.
+    is_warmed = others and START_METHOD == "fork" and _size(project, own[-1]) <= _SMALL_BYTES
+    outcomes = _examine(project, checks, [own.pop()]) if is_warmed else {}
     workers = [_start(project, [check.id for check in checks], share) for share in others]
-    outcomes = _examine(project, checks, watch(own, len(own)))
+    outcomes |= _examine(project, checks, watch(own, len(own)))
     for pipe in workers:
         try:
             outcomes |= pipe.recv()
