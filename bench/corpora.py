@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 
 CACHE = Path(__file__).resolve().parent.parent / ".cache"
+FIRST_RELEASE = "beb9f0d"
+"""The commit of release 0.1.0."""
 
 
 def npm_package(name: str, version: str) -> Path:
@@ -100,6 +102,19 @@ def pypi_program(name: str, version: str, package: str = "", *others: str) -> Pa
         wanted = [f"{package or name}=={version}", *others]
         subprocess.run([prefix / "bin" / "pip", "install", "--quiet", *wanted], check=True)
     return prefix / "bin" / name
+
+
+def first_release(program: str = "zag-audit") -> Path:
+    """Return the path of a program of release 0.1.0, installing it from git's history on first use."""
+    prefix = CACHE / "zag-audit-0.1.0"
+    if not (prefix / "bin" / program).exists():
+        subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            source = Path(scratch, "source.tar.gz")
+            archive = ["git", "archive", "--prefix=source/", f"--output={source}", FIRST_RELEASE]
+            subprocess.run(archive, cwd=CACHE.parent, check=True)
+            subprocess.run([prefix / "bin" / "pip", "install", "--quiet", source], check=True)
+    return prefix / "bin" / program
 
 
 def _unpacked(name: str, download: list[str]) -> Path:

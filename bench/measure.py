@@ -10,10 +10,12 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
+from bench.corpora import CACHE
+
 ZAG_AUDIT = str(Path(sys.executable).with_name("zag-audit"))
 BARE_PYTHON = [sys.executable, "-c", "pass"]
 # An installed package has its byte code, so the warm-up must be free to write ours.
-_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "ZAG_AUDIT_CACHE_DIR": str(CACHE / "results")}
 
 Command = Sequence[str | Path]
 

@@ -1,6 +1,7 @@
 """Options and fixtures for all tests."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,10 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     Repo.start_warm = config.getoption("warm")
+    # A test that runs our code in this process, or with this environment, must not fill the user's cache.
+    cache = tempfile.TemporaryDirectory(prefix="zag-cache-")
+    config.add_cleanup(cache.cleanup)
+    os.environ["ZAG_AUDIT_CACHE_DIR"] = cache.name
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from zag_audit.core.cache import Cache
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Text
@@ -64,6 +65,11 @@ class Project(RepositoryFiles):
         project = cls(root, read_config(root), today, ledger)
         project.checkout.require(CONFIG_FILE)
         return project
+
+    @property
+    def cache(self) -> Cache:
+        """What earlier runs have kept for this repository. It is empty unless `uses_cache` is set."""
+        return Cache(self.root, enabled=self.uses_cache)
 
     @cached_property
     def documents(self) -> list[str]:
