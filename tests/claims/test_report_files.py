@@ -74,3 +74,14 @@ def test_no_prompt_answer_or_secret_reaches_the_ledger(acme):
     assert [report["contents"]["format"] for report in entry["reports"]] == ["inspect", "inspect"]
     assert entry["tools"]["inspect_ai"] == "0.3.299"
     assert not any(word in json.dumps(entry) for word in ("Zebra", "Okapi", token))
+
+
+def test_a_report_from_an_earlier_run_is_refused_as_that_whatever_it_holds(acme):
+    acme.write("out/report.xml", "<testsuite><testc")
+    (why,) = record(acme, "out/report.xml", "true")["why"]
+    assert "left from an earlier run" in why
+
+
+def test_an_earlier_file_in_the_folder_that_is_no_report_is_passed_over(acme):
+    acme.write("out/settings.json", '{"colour": "red"}')
+    assert record(acme, "out", "cp", WHOLE, SECOND)["result"] == "passed"

@@ -33,7 +33,7 @@ from zag_audit.checks.agent.logs import AgentLogs
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import find_root
 from zag_audit.core.notation import parse_date
-from zag_audit.ledger.status import EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.store import Ledger
 from zag_audit.project.files import is_pack
 from zag_audit.project.project import Project

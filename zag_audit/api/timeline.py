@@ -15,8 +15,9 @@ from zag_audit.claims.past_statuses import past_statuses
 from zag_audit.core.english import counted
 from zag_audit.core.errors import unknown_name_error
 from zag_audit.ledger.entries import CheckEntry, RunEntry, label
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.freshness import EntryFreshness, History, Subject, subject_of
-from zag_audit.ledger.status import EvidenceSpec, status
+from zag_audit.ledger.status import status
 from zag_audit.ledger.store import Ledger
 from zag_audit.ledger.views import EntryView
 from zag_audit.publish.dossier.dossier import Dossier

@@ -17,8 +17,9 @@ from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Location
 from zag_audit.gate.report import Notice
 from zag_audit.ledger.entries import Holding, RunEntry, contents_of
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.freshness import EntryFreshness
-from zag_audit.ledger.status import EvidenceSpec, scanned_targets
+from zag_audit.ledger.scan_status import scanned_targets
 from zag_audit.ledger.store import LedgerLine
 from zag_audit.readers.accessibility.holdings import CONDITIONS, KINDS, OPAQUE, UNKNOWN
 

@@ -28,10 +28,12 @@ from zag_audit.ledger.entries import (
     kind_of,
     pages_of,
 )
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.failures import with_open_failures
 from zag_audit.ledger.freshness import State, classify_entries, load_full_entries, unretired_history
 from zag_audit.ledger.outcome import WORST_FIRST, conclude
-from zag_audit.ledger.status import Claim, EvidenceItem, EvidenceSource, EvidenceSpec, evaluate_entry, status
+from zag_audit.ledger.sources import EvidenceItem, EvidenceSource, evaluate_entry
+from zag_audit.ledger.status import Claim, status
 from zag_audit.ledger.store import Ledger, LedgerLine
 from zag_audit.ledger.views import (
     AttachmentView,

@@ -8,8 +8,8 @@ from msgspec import Struct
 from zag_audit.claims.evaluator import ClaimEvaluator
 from zag_audit.claims.risks import RiskStatus, risk_views
 from zag_audit.core.findings import Result
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.outcome import worst
-from zag_audit.ledger.status import EvidenceSpec
 from zag_audit.ledger.views import RequirementView, SourceView
 from zag_audit.project.globs import matcher
 from zag_audit.readers.governance.lifecycle import LifecycleStage, Plan

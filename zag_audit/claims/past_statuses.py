@@ -35,6 +35,7 @@ from zag_audit.ledger.entries import (
     digest_of,
     models_of,
 )
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.failures import with_open_failures
 from zag_audit.ledger.freshness import (
     CurrentDigests,
@@ -44,7 +45,7 @@ from zag_audit.ledger.freshness import (
     scope_of,
     unretired_history,
 )
-from zag_audit.ledger.status import EvidenceSpec, status
+from zag_audit.ledger.status import status
 from zag_audit.ledger.store import Ledger
 from zag_audit.project.globs import matcher
 from zag_audit.readers.governance.metrics import MetricRegistry

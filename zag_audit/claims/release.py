@@ -31,7 +31,7 @@ from zag_audit.ledger.freshness import Subject, subject_of
 from zag_audit.ledger.importers.contents import ReportedMeasure
 from zag_audit.ledger.measures import measure_name
 from zag_audit.ledger.outcome import shows_a_failure
-from zag_audit.ledger.status import violations
+from zag_audit.ledger.scan_status import violations
 from zag_audit.ledger.store import SUFFIX, Ledger, LedgerLine
 from zag_audit.ledger.views import RequirementView
 from zag_audit.project import history

@@ -6,7 +6,8 @@ from datetime import date
 
 from zag_audit.core.text import shell_line
 from zag_audit.ledger.entries import NO_FILES, Attestation, CheckEntry, Evidence, label
-from zag_audit.ledger.status import EvidenceItem, EvidenceSource, EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
+from zag_audit.ledger.sources import EvidenceItem, EvidenceSource
 
 
 def renewal_commands(spec: EvidenceSpec, source: EvidenceSource, flags: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from zag_audit.core.errors import ZagError, unknown_name_error
 from zag_audit.core.location import Location, Text
 from zag_audit.gate.acceptance import requirement_waivers
 from zag_audit.ledger.codec import LedgerFile
-from zag_audit.ledger.status import EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.views import SignerView
 from zag_audit.project.config import Signer, Sources, Waiver
 from zag_audit.project.globs import matcher

@@ -17,7 +17,7 @@ from msgspec import Struct
 from zag_audit.claims.evaluator import ClaimEvaluator
 from zag_audit.core.english import listed
 from zag_audit.core.findings import Result
-from zag_audit.ledger.status import EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.views import EntryView
 from zag_audit.project.risk_controls import requirement_flaw
 from zag_audit.readers.governance.ratings import is_unrated

@@ -17,7 +17,7 @@ from zag_audit.ledger.freshness import State
 from zag_audit.ledger.intervals import Interval
 from zag_audit.ledger.measures import is_past_threshold, measure_name, shortened
 from zag_audit.ledger.outcome import WORST_FIRST
-from zag_audit.ledger.status import Kind
+from zag_audit.ledger.sources import Kind
 
 _LONGEST_NAME = 60
 _INERT_TYPE = re.compile(

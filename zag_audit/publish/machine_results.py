@@ -9,8 +9,10 @@ from zag_audit.claims.evaluator import ClaimEvaluator
 from zag_audit.core.english import brief_list, counted
 from zag_audit.core.findings import Finding
 from zag_audit.gate.run import GateRequest
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.importers.contents import Alert
-from zag_audit.ledger.status import EvidenceSource, EvidenceSpec, left_to_a_person, violations
+from zag_audit.ledger.scan_status import left_to_a_person, violations
+from zag_audit.ledger.sources import EvidenceSource
 from zag_audit.ledger.views import RequirementView, SourceView
 from zag_audit.publish.exports.common import reliable_notes
 

@@ -30,8 +30,8 @@ from zag_audit.ledger.entries import (
     difference,
     digest_of,
 )
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.freshness import History, Key, covers, key_of, unretired_history
-from zag_audit.ledger.status import EvidenceSpec
 from zag_audit.ledger.store import LedgerLine
 from zag_audit.project.files import relative_to
 from zag_audit.project.globs import no_match_error

@@ -21,7 +21,7 @@ from zag_audit.core.english import brief_list
 from zag_audit.core.errors import ZagError
 from zag_audit.ledger.entries import Attestation, Difference, Renewal, label
 from zag_audit.ledger.freshness import covers
-from zag_audit.ledger.status import EvidenceItem
+from zag_audit.ledger.sources import EvidenceItem
 
 
 class StalePass(Struct, frozen=True):

@@ -7,52 +7,39 @@ Invariants:
 - The command line and the texts of the reports are redacted before they are stored.
 """
 
-import os
 import platform
-import shutil
-import signal
-import subprocess
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
-from hashlib import file_digest
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from zag_audit.claims.model_identities import card_paths
 from zag_audit.claims.omissions import omitted_tests
+from zag_audit.claims.record.command import CommandResult, run_command
 from zag_audit.claims.record.ledger_writer import LedgerWriter, missing_input_errors
-from zag_audit.claims.record.measures import MeasureBinder
 from zag_audit.claims.record.prompts import without_prompts
-from zag_audit.claims.record.report_files import report_files
+from zag_audit.claims.record.report_collector import ReportCollector
 from zag_audit.core.english import brief_list, counted
 from zag_audit.core.errors import ZagError
 from zag_audit.core.extensions import Plugins
-from zag_audit.core.files import stamp_of
-from zag_audit.core.location import Location
 from zag_audit.ledger.entries import Listing, ReportFile, RunEntry, Witness, difference, digest_of
 from zag_audit.ledger.importers import ReportImporter, read_report
-from zag_audit.ledger.importers.contents import PA11Y, Contents
-from zag_audit.ledger.importers.unknown import UnknownReportError
+from zag_audit.ledger.importers.contents import PA11Y
 from zag_audit.ledger.outcome import (
     Reason,
     conclude,
     evaluate_run,
-    worst_outcomes,
 )
 from zag_audit.ledger.reports import joined_reports
 from zag_audit.project import history
 from zag_audit.project.files import relative_to
 from zag_audit.project.git import git
 from zag_audit.project.globs import matcher, no_match_error
-from zag_audit.project.snapshot import COARSEST_CLOCK_NS, WorkTreeSnapshot, portable_name
+from zag_audit.project.snapshot import COARSEST_CLOCK_NS, WorkTreeSnapshot
 from zag_audit.project.tool_versions import tool_versions
 from zag_audit.workspace.eventlog.events import now
-
-_LONGEST_MESSAGE = 500
 
 
 def is_a_new_report(root: Path, path: str, plugins: Plugins) -> bool:
@@ -64,182 +51,6 @@ def is_a_new_report(root: Path, path: str, plugins: Plugins) -> bool:
             return bool(read_report(stream, path, plugins))
     except (OSError, ZagError):
         return False
-
-
-class ReportCollector:
-    """Finds and reads a run's reports, and redacts them for the ledger.
-
-    Make it before the run, since it notes today's thresholds and which reports exist already.
-    """
-
-    def __init__(
-        self, writer: LedgerWriter, patterns: Sequence[str], model: str | None, *, watched: bool
-    ) -> None:
-        self._writer = writer
-        self._patterns = patterns
-        self._plugins = writer.project.plugins
-        self.measures = MeasureBinder(writer, model)
-        earlier = (file for pattern in patterns if watched for file in report_files(pattern, lambda _: False))
-        self._before = {file: stamp_of(file) for file in earlier}
-        self.reasons: list[Reason] = []
-        self.passed_over: list[str] = []
-        """The files in a folder of reports that are in no known format."""
-
-    def collect(self) -> tuple[ReportFile, ...]:
-        """Find and parse the report files of the run being recorded. Each problem is added to `reasons`."""
-        return tuple(self._reports())
-
-    def _reports(self) -> Iterator[ReportFile]:
-        named = {pattern: report_files(pattern, self._is_left_over) for pattern in self._patterns}
-        found = {
-            file: self._report(file, is_optional=all(files.get(file, True) for files in named.values()))
-            for file in dict.fromkeys(file for files in named.values() for file in files)
-        }
-        yield from filter(None, found.values())
-        for pattern, files in named.items():
-            if not any(map(found.get, files)):
-                message = "The folder holds no report in a known format. Name a file to see the formats."
-                self.reasons.append(Reason("errored", f"{self._path(Path(pattern))}: {message}"))
-
-    def _is_left_over(self, file: Path) -> bool:
-        return file in self._before and self._before[file] == stamp_of(file)
-
-    def _path(self, file: Path) -> str:
-        return portable_name(relative_to(self._writer.project.root, file) or file.as_posix())
-
-    def _report(self, file: Path, *, is_optional: bool) -> ReportFile | None:
-        """Return a file as a report, or None if it `is_optional` and is in no known format."""
-        path = self._path(file)
-        try:
-            contents, digest, modified = self._read(file, path)
-            contents = replace(
-                storable(self._writer, contents), measures=tuple(map(self.measures.bound, contents.measures))
-            )
-        except ZagError as error:
-            if is_optional and isinstance(error, UnknownReportError):
-                self.passed_over.append(path)
-                return None
-            at = error.location or Location(path)  # a plug-in's crash has its place in the config
-            place = f"{at.path}, line {at.line}" if at.line > 1 else at.path
-            self.reasons.append(Reason("errored", f"{place}: {error.message} {error.hint}"))
-            return ReportFile(path=path)
-        return ReportFile(path=path, sha256=digest, modified=str(modified), contents=contents)
-
-    def _read(self, file: Path, path: str) -> tuple[Contents, str, int]:
-        """Return a test or scanner report's contents, digest and modification time.
-
-        Refuse a report that is absent, or that the command being recorded left untouched.
-        """
-        if not file.is_file():
-            problem = "This is not a regular file." if file.exists() else "The report is absent."
-            raise ZagError(problem, "Name the file that the tool writes.", Location(path))
-        stamp = stamp_of(file)
-        try:
-            with file.open("rb") as stream:
-                contents = read_report(stream, path, self._plugins)
-                stream.seek(0)
-                digest, modified = file_digest(stream, "sha256").hexdigest(), file.stat().st_mtime_ns
-        except OSError as error:
-            raise ZagError(f"Cannot read the report: {error.strerror}.", "Check its permissions.") from error
-        if stamp_of(file) != stamp:
-            raise ZagError("The report changed while it was read.", "Wait for the tool to end.")
-        if self._is_left_over(file):
-            raise ZagError(
-                "The report is left from an earlier run.", "Have the command write it, or use --exit-status."
-            )
-        return contents, digest, modified
-
-
-def storable(writer: LedgerWriter, contents: Contents) -> Contents:
-    """Return the contents of a report with its secrets redacted, and its long messages cut.
-
-    A scanned file of the repository goes by its path from the root, which is the same in every clone.
-    """
-    clean, tests, root = writer.redactor.clean, contents.tests, f"{writer.project.root.as_uri()}/"
-
-    def short(message: str) -> str:
-        # Redact before cutting, since half of a secret would not be recognized.
-        message = clean(message)
-        return message if len(message) <= _LONGEST_MESSAGE else message[:_LONGEST_MESSAGE] + "..."
-
-    if clean(names := "\n".join(tests)) != names:  # one pass is far quicker than one for each test
-        tests = worst_outcomes((clean(id), outcome) for id, outcome in tests.items())
-    alerts = (
-        replace(
-            a,
-            rule=clean(a.rule),
-            message=short(a.message),
-            path=a.path and clean(a.path.removeprefix(root)),
-            elements=tuple(map(short, a.elements)),
-            explanations=tuple(map(short, a.explanations)),
-        )
-        for a in contents.alerts
-    )
-    return replace(
-        contents,
-        tools={clean(name): clean(version) for name, version in contents.tools.items()},
-        tests=tests,
-        advisory=tuple(map(clean, contents.advisory)),
-        expected_failures=tuple(dict.fromkeys(map(clean, contents.expected_failures))),
-        alerts=tuple(alerts),
-        pages=tuple(clean(page.removeprefix(root)) for page in contents.pages),
-        problems=tuple(map(short, contents.problems)),
-    )
-
-
-_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-
-class CommandResult(NamedTuple):
-    """The exit status of a command, and a reason if it could not start or was interrupted."""
-
-    exit_status: int | None
-    problem: Reason | None = None
-
-
-def run_command(command: Sequence[str], hidden: Collection[str]) -> CommandResult:
-    """Run a command on the user's own streams, pass signals on to it, and return how it ended.
-
-    The command does not get the `hidden` environment variables.
-    """
-    env = {name: value for name, value in os.environ.items() if name not in hidden}
-    received: list[int] = []
-    process = None
-
-    def pass_on(number: int, _: object) -> None:
-        received.append(number)
-        if process and not (number == signal.SIGINT and os.isatty(0)):  # a terminal signals both processes
-            process.send_signal(number)
-
-    with _handling_signals(pass_on):
-        try:
-            process = subprocess.Popen(command, executable=shutil.which(command[0]), env=env, close_fds=False)
-        except OSError as error:
-            hint = ' Give its words apart, or put "sh -c" before it.' if " " in command[0] else ""
-            return CommandResult(
-                None, Reason("errored", f'Cannot start "{command[0]}": {error.strerror}.{hint}')
-            )
-        if received:  # while it was starting
-            process.send_signal(received[0])
-        status = process.wait()
-    exit_status = 128 - status if status < 0 else status  # as a shell reports a signal
-    if not received:
-        return CommandResult(exit_status)
-    # A runner may stop early on a signal, and still exit with 0 and a clean report.
-    return CommandResult(
-        exit_status, Reason("errored", f"{signal.Signals(received[0]).name} cut the run short.")
-    )
-
-
-@contextmanager
-def _handling_signals(handler: Callable[[int, object], None]) -> Iterator[None]:
-    heeded = (number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN)  # as under nohup
-    earlier = {number: signal.signal(number, handler) for number in heeded}
-    try:
-        yield
-    finally:
-        for number, restored in earlier.items():
-            signal.signal(number, restored)
 
 
 class RunRequest(Struct, frozen=True, kw_only=True):

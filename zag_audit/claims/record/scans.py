@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from zag_audit.claims.record.ledger_writer import LedgerWriter, missing_input_errors
-from zag_audit.claims.record.runs import storable
+from zag_audit.claims.record.report_collector import storable
 from zag_audit.core.english import brief_list
 from zag_audit.core.errors import ZagError
 from zag_audit.ledger.entries import ABSENT, SCAN_COMMAND, Holding, Listing, ReportFile, RunEntry, digest_of

@@ -15,7 +15,7 @@ from zag_audit.claims.requirements import ClaimedRequirements, refuse_to_exclude
 from zag_audit.core.english import listed
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Text
-from zag_audit.ledger.status import EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.readers.governance.risks import is_a_reason
 
 # "Yes" and "No" are left out, since what they mean depends on how the question is put.

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from zag_audit.core.english import listed
 from zag_audit.core.findings import Result
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.measures import is_past_threshold, measure_name
-from zag_audit.ledger.status import EvidenceSpec
 from zag_audit.ledger.views import RequirementView, SourceView
 from zag_audit.publish.comparison.movement import Movement, Standing, movement
 from zag_audit.publish.comparison.packs import VerifiedPack

@@ -16,7 +16,7 @@ from zag_audit.core.findings import Result
 from zag_audit.core.notation import format_day
 from zag_audit.ledger.entries import Attestation, Extent, contents_of
 from zag_audit.ledger.importers.contents import Alert
-from zag_audit.ledger.status import violations
+from zag_audit.ledger.scan_status import violations
 from zag_audit.ledger.views import RequirementView, count_statuses
 from zag_audit.project.project import Project
 from zag_audit.publish.conformance.editions import SHORT_NAMES

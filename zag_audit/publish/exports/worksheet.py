@@ -8,7 +8,7 @@ from zag_audit.claims.applicability import PROPOSAL, reason_not_to_apply
 from zag_audit.claims.evaluator import ClaimEvaluator
 from zag_audit.claims.record.worksheet import RESULT_CHOICES
 from zag_audit.claims.record.worksheet_origin import register_export
-from zag_audit.ledger.status import left_to_a_person
+from zag_audit.ledger.scan_status import left_to_a_person
 from zag_audit.ledger.views import RequirementView
 from zag_audit.project.pages import configured_targets
 from zag_audit.publish.dossier.dossier import Dossier

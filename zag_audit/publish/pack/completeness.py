@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from zag_audit.core.english import counted
 from zag_audit.ledger.entries import Attestation
-from zag_audit.ledger.status import EvidenceSpec
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.store import Ledger
 from zag_audit.ledger.tags import FILE, SCAN, SCAN_PREFIX, TESTS, name_tag, without_marks
 from zag_audit.ledger.views import attachment_link

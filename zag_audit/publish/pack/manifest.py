@@ -17,8 +17,8 @@ from zag_audit.claims.evaluator import ClaimEvaluator
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location, Text
 from zag_audit.ledger.entries import ModelIdentity
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.freshness import CurrentDigests
-from zag_audit.ledger.status import EvidenceSpec
 from zag_audit.project.files import FORMAT, MANIFEST
 from zag_audit.readers.governance.metrics import Metric, MetricRegistry
 

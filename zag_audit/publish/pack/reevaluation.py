@@ -17,6 +17,7 @@ from itertools import chain
 
 from zag_audit.claims.risks import RiskView, controls_hold
 from zag_audit.ledger.entries import CheckEntry, pages_of
+from zag_audit.ledger.evidence_spec import EvidenceSpec
 from zag_audit.ledger.failures import with_open_failures
 from zag_audit.ledger.freshness import classify_entries, load_full_entries, unretired_history
 from zag_audit.ledger.importers.contents import ReportedMeasure
@@ -24,7 +25,8 @@ from zag_audit.ledger.intervals import interval_of
 from zag_audit.ledger.measure_status import evaluate_measures
 from zag_audit.ledger.measures import full_name, spans_threshold
 from zag_audit.ledger.outcome import WORST_FIRST, conclude
-from zag_audit.ledger.status import EvidenceSpec, evaluate_entry, status
+from zag_audit.ledger.sources import evaluate_entry
+from zag_audit.ledger.status import status
 from zag_audit.ledger.store import Ledger, LedgerLine
 from zag_audit.ledger.views import MeasureView, count_statuses
 from zag_audit.project.risk_controls import rests_on_risk_rules
