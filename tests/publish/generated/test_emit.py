@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from tests.support.acme import Acme, junit, measures, sarif
 from tests.support.repos import CHECKOUT
 from zag_audit.checks.catalog import RuleCatalog
-from zag_audit.cli.audit.main import COMMANDS
+from zag_audit.cli.audit.main import zag_audit as auditor
 from zag_audit.cli.zag.main import zag
 from zag_audit.cli.zagd.main import zagd
 from zag_audit.core.datafiles.conversion import fit
@@ -228,8 +228,8 @@ def test_the_pages_hold_the_vocabulary_the_rules_and_the_commands(repo):
     for part in ("`acme-1/plain`", "```text\nWe utilize a cache.\n```", "Default level: `warning`"):
         assert part in rules["prose/complex-word"]
     commands = repo.read(f"{OUT}/commands.md")
-    assert all(f"Usage: zag-audit {name} [" in commands for name in (*COMMANDS, "ledger restore"))
-    for program in (zag, zagd):
+    assert "Usage: zag-audit ledger restore [" in commands
+    for program in (auditor, zag, zagd):
         assert all(f"Usage: {program.name} {name} [" in commands for name in program.list_commands(None))
 
 

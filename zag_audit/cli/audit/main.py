@@ -4,44 +4,58 @@ import gc
 
 from zag_audit.cli.common.program import Program
 
-COMMANDS = {
-    "check": "Audit the repository. This is the release gate.",
-    "init": "Set up the gate, and accept the findings of today.",
-    "lint": "Check prose in the files or folders that you name.",
-    "contrast": "Test the contrast of themes, or of two colours.",
-    "scan": "Test the accessibility of pages in Chromium.",
-    "snapshot": "Write the accessibility tree of a page, from a real browser.",
-    "record": "Run a command, and keep its result as evidence.",
-    "attest": "Keep a person's attestation as evidence.",
-    "evidence": "Show the status of each requirement that you claim.",
-    "verify": "Check that nobody has changed the ledger.",
-    "ledger": "Bring back deleted evidence, explain a gap, or retire a variant.",
-    "risk": "Show each risk, with the evidence for its controls.",
-    "impact": "Show whom the system affects, and how.",
-    "lifecycle": "Show each stage of the life cycle, with its evidence.",
-    "baseline": "Rewrite the list of accepted findings.",
-    "explain": "Say what a rule checks and why, or list the rules.",
-    "standards": "List the standards, or explain one.",
-    "terms": "Look up a word in the vocabulary, or list the concepts.",
-    "accessibility": "Show the accessibility statement.",
-    "card": "Show the model card or the system card.",
-    "activity": "Show who ran which agent, and what each session did.",
-    "replay": "Try a policy on what agents did, or suggest one.",
-    "annex": "Show what each part of the AI Act's Annex IV holds and lacks.",
-    "report": "Write all reports and their evidence as a pack that others can verify.",
-    "diff": "Show what changed between two packs.",
-    "export": "Write what the repository holds in an exchange format.",
-    "notebook": "List the notebooks, copy one out, or open Jupyter.",
-    "lsp": "Show findings in an editor, as you type.",
-    "mcp": "Serve read-only tools to a coding agent.",
-    "emit": "Write the schemas, the glossary and the references.",
+_JOBS = {
+    "Check a repository": {
+        "init": "Set up the gate, and accept today's findings.",
+        "check": "Run every check. This is the release gate.",
+        "lint": "Check prose in the files or folders that you name.",
+        "contrast": "Test the contrast of themes, or of two colours.",
+        "baseline": "Rewrite the list of accepted findings.",
+        "explain": "Say what a rule checks and why, or list the rules.",
+        "terms": "Look up a word in the vocabulary, or list the concepts.",
+    },
+    "Test the accessibility of a site": {
+        "scan": "Test the accessibility of pages in Chromium.",
+        "snapshot": "Write the accessibility tree of a page, from a real browser.",
+        "accessibility": "Show the accessibility statement.",
+    },
+    "Tie claims to evidence": {
+        "standards": "List the standards, or explain one.",
+        "record": "Run a command, and record its result as evidence.",
+        "attest": "Record a person's answer as evidence.",
+        "evidence": "Show the status of each requirement that you claim.",
+        "verify": "Check that nobody has changed the ledger or a pack.",
+        "ledger": "Restore deleted evidence, explain a gap, or retire a run.",
+    },
+    "Document an AI system": {
+        "card": "Show the model card or the system card.",
+        "risk": "Show each risk, with the evidence for its controls.",
+        "impact": "Show whom the system affects, and how.",
+        "lifecycle": "Show each stage of the life cycle, with its evidence.",
+        "annex": "Show the AI Act's Annex IV, and what it lacks.",
+    },
+    "Audit what agents did": {
+        "activity": "Show who ran which agent, and what each session did.",
+        "replay": "Try a policy on what agents did, or suggest one.",
+    },
+    "Hand over reports": {
+        "report": "Write all reports as a pack that others can verify.",
+        "export": "Write one document, such as a conformance report.",
+        "diff": "Show what changed between two packs.",
+        "notebook": "List the notebooks, copy one out, or open Jupyter.",
+    },
+    "Work with other tools": {
+        "lsp": "Show findings in an editor, as you type.",
+        "mcp": "Serve read-only tools to a coding agent.",
+        "emit": "Write the schemas, the glossary and the references.",
+    },
 }
 _HELP = """Audit a repository against the standards that it claims to meet.
 
 The exit status is 0 when clean, 1 when the gate fails, and 2 when the tool cannot do the job.
 """
 
-zag_audit = Program("zag-audit", _HELP, "zag_audit.cli.audit", COMMANDS)
+zag_audit = Program("zag-audit", _HELP, "zag_audit.cli.audit", _JOBS)
 
 
 def main() -> None:

@@ -25,11 +25,11 @@ _SHELLS = ("bash", "zsh", "fish")
 class Program(click.Group):
     """A top-level click group that imports its subcommands on demand and reports all errors in one form."""
 
-    def __init__(self, name: str, help: str, package: str, summaries: Mapping[str, str]) -> None:
+    def __init__(self, name: str, help: str, package: str, jobs: Mapping[str, Mapping[str, str]]) -> None:
         """Define a command-line program, such as `zagd`, with its --version and --completion options.
 
-        `summaries` maps each subcommand's name to its one-line help. That name is also the name of a module
-        of `package`, and of the click command in it.
+        `jobs` maps each heading of the help to its subcommands, each with its one-line summary.
+        A subcommand's name is also the name of a module of `package`, and of the click command in it.
         """
         settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
         super().__init__(name, help=help, context_settings=settings)
@@ -42,7 +42,8 @@ class Program(click.Group):
             help="Print the script that completes commands in this shell.",
         )(self)
         self._package = package
-        self._summaries = summaries
+        self._jobs = jobs
+        self.summaries = {name: summary for job in jobs.values() for name, summary in job.items()}
         self._tab_variable = f"_{name.upper().replace('-', '_')}_COMPLETE"
 
     def start(self) -> None:
@@ -76,14 +77,14 @@ class Program(click.Group):
                 return [name, inner, "--help"]
             case ["help", name, *_]:
                 return [name, "--help"]
-            case ["--root" | "--format" as flag, _, name, *_] if name in self._summaries:
+            case ["--root" | "--format" as flag, _, name, *_] if name in self.summaries:
                 raise self.misplaced_option_error(flag, name)
         return args
 
     def has_subcommand(self, name: str, inner: str) -> bool:
         """Return whether the command `name` has the subcommand `inner`, as `zag fleet` has `cancel`."""
         ctx = click.Context(self)
-        command = self.get_command(ctx, name) if name in self._summaries else None
+        command = self.get_command(ctx, name) if name in self.summaries else None
         return isinstance(command, click.Group) and inner in command.list_commands(ctx)
 
     def misplaced_option_error(self, flag: str, name: str) -> ZagError:
@@ -95,26 +96,28 @@ class Program(click.Group):
             return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._summaries)
+        return list(self.summaries)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self._summaries:
+        if cmd_name in self.summaries:
             name = cmd_name.replace("-", "_")
             command: click.Command = getattr(import_module(f"{self._package}.{name}"), name)
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
-        raise unknown_name_error("command", cmd_name, self._summaries, f'See "{self.name} --help".')
+        raise unknown_name_error("command", cmd_name, self.summaries, f'See "{self.name} --help".')
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(self._summaries.items()))
+        width = max(map(len, self.summaries))
+        for heading, summaries in self._jobs.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """Complete a command or a flag. Click's own method would import each command for its summary."""
-        names = [name for name in self._summaries if name.startswith(incomplete)]
+        names = [name for name in self.summaries if name.startswith(incomplete)]
         flags = click.Command.shell_complete(self, ctx, incomplete)
-        return [*(CompletionItem(name, help=self._summaries[name]) for name in names), *flags]
+        return [*(CompletionItem(name, help=self.summaries[name]) for name in names), *flags]
 
     def _print_script(self, ctx: click.Context, _: click.Parameter, shell: str | None) -> None:
         if shell and not ctx.resilient_parsing:

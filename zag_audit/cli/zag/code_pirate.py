@@ -42,7 +42,7 @@ from zag_audit.runtime.fleet.session import FleetSession
 def code_pirate(
     words: tuple[str, ...], manifest: Path | None, rounds: int, cannons: int, mode: str | None, **given: Any
 ) -> None:
-    """Review the project with fresh eyes, and fire cannons at its largest gaps.
+    """Review the project with a fresh agent, and run code-cannon on its largest gaps.
 
     A manifest is its only memory, and you can edit it. An item passes only by a recorded command that
     succeeded. The exit status is 108 if a limit comes before all items pass.

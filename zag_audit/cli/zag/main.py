@@ -8,36 +8,48 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from zag_audit.cli.audit.main import COMMANDS as AUDIT_COMMANDS
+from zag_audit.cli.audit.main import zag_audit
 from zag_audit.cli.common.program import Program
-from zag_audit.cli.zagd.main import COMMANDS as ZAGD_COMMANDS
+from zag_audit.cli.zagd.main import zagd
 from zag_audit.core.errors import ZagError, nearest_name
 
-COMMANDS = {
-    "ask": "Give an agent a task.",
-    "chat": "Work with an agent, turn by turn.",
-    "acp": "Work in an editor, through the Agent Client Protocol.",
-    "review": "Have an author and a critic take turns.",
-    "fleet": "Run many agents on one goal.",
-    "code-cannon": "Run fleets in rounds, until they meet the goal.",
-    "code-pirate": "Review a project, and fire cannons at its gaps.",
-    "run": "Run a command, and record it as a block.",
-    "term": "Open your shell in a terminal that records each command.",
-    "shell-hook": "Print the lines that let a shell mark its commands.",
-    "history": "Search the recorded blocks.",
-    "show": "Print the output of a block.",
-    "why": "Show what a failure depended on, and what it affected.",
-    "secrets": "Show which secrets in a file would stay out of the log.",
-    "objects": "Audit the stored output.",
-    "recover": "Print a plan for a damaged log, or carry it out.",
-    "policy": "Show the policy in force, write one, or trust it.",
-    "hook": "Put the policy in front of another agent's tool calls.",
-    "workflow": "Show a workflow as a graph of tasks, or run it.",
-    "knowledge": "List the knowledge, and what is overdue.",
-    "git": "Start a task from the upstream, and save its progress.",
-    "providers": "List the providers of models, and what each one lacks.",
-    "skills": "List, search or print the skills that an agent can follow.",
-    "doctor": "Try what this installation can do.",
+_JOBS = {
+    "Set up": {
+        "policy": "Show the policy in force, write one, or trust it.",
+        "doctor": "Check what works in this installation.",
+        "providers": "List the providers of models, and what each one lacks.",
+    },
+    "Run an agent": {
+        "ask": "Give an agent a task.",
+        "chat": "Work with an agent, turn by turn.",
+        "acp": "Work in an editor, through the Agent Client Protocol.",
+        "skills": "List, search or print the skills that an agent can follow.",
+    },
+    "Govern another agent": {
+        "hook": "Put the policy in front of another agent's tool calls.",
+    },
+    "Run several agents": {
+        "review": "Have an author and a critic take turns.",
+        "fleet": "Run many agents on one goal.",
+        "code-cannon": "Run fleets in rounds, until they meet the goal.",
+        "code-pirate": "Review a project, and run code-cannon on each gap.",
+        "workflow": "Show a workflow as a graph of tasks, or run it.",
+    },
+    "Record your own work": {
+        "run": "Run a command, and record it with its output.",
+        "term": "Open your shell in a terminal that records each command.",
+        "shell-hook": "Print the lines that let a shell mark its commands.",
+        "git": "Start a task from the upstream, and save its progress.",
+        "knowledge": "List the knowledge, and what is overdue.",
+    },
+    "Read and repair the log": {
+        "history": "Search the recorded commands.",
+        "show": "Print the output of a recorded command.",
+        "why": "Show what a failure depended on, and what it affected.",
+        "secrets": "Show which secrets in a file would stay out of the log.",
+        "objects": "Audit the stored output.",
+        "recover": "Print a plan for a damaged log, or carry it out.",
+    },
 }
 
 _OWN_FLAGS = ("-h", "--help", "--version", "--completion")
@@ -89,11 +101,11 @@ def _with_a_command(args: list[str]) -> list[str]:
         return ["chat"] if at_a_terminal else []
     first = args[0]
     flag = first.partition("=")[0]
-    if first in COMMANDS or flag in _OWN_FLAGS:
+    if first in zag.summaries or flag in _OWN_FLAGS:
         return args
     if first.startswith("-"):
         given = _parse_as_ask(args)
-        if flag in ("--root", "--format") and given["words"] and given["words"][0] in COMMANDS:
+        if flag in ("--root", "--format") and given["words"] and given["words"][0] in zag.summaries:
             raise zag.misplaced_option_error(flag, given["words"][0])
         if flag in ("--root", "--format") and len(given["words"]) == 1:
             _refuse_typo(given["words"][0], _sibling_command)
@@ -111,17 +123,17 @@ def _refuse_typo(word: str, guess: Callable[[str], str | None]) -> None:
 
 def _sibling_command(word: str) -> str | None:
     """Return the `zagd` or `zag-audit` command with this name, or None."""
-    if word in ZAGD_COMMANDS:
+    if word in zagd.summaries:
         return f"zagd {word}"
-    return f"zag-audit {word}" if word in AUDIT_COMMANDS else None
+    return f"zag-audit {word}" if word in zag_audit.summaries else None
 
 
 def _intended_command(word: str) -> str | None:
     """Return the `zag` command of which a word is likely a typo, or None."""
     if len(word.split()) != 1:
         return None
-    swapped = next((name for name in COMMANDS if sorted(name) == sorted(word)), None)
-    close = nearest_name(word, COMMANDS, cutoff=0.75)
+    swapped = next((name for name in zag.summaries if sorted(name) == sorted(word)), None)
+    close = nearest_name(word, zag.summaries, cutoff=0.75)
     # `nearest` also offers any name that starts with the word, as "doctor" does with "do".
     return swapped or (close if close and (len(word) > 3 or len(close) <= 4) and len(word) > 2 else None)
 
@@ -139,5 +151,5 @@ zag = Zag(
     With no command, words are a task for "zag ask", and a terminal opens "zag chat".
     """,
     "zag_audit.cli.zag",
-    COMMANDS,
+    _JOBS,
 )
