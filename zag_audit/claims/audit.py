@@ -48,7 +48,9 @@ def audit(
             verification = verify(project)
     except ZagError as error:
         errors.append(error)
-    # 2. Run the rules.
+    # 2. Run the rules. Whoever can write to the cache must not be able to make evidence or pass a release.
+    if recorder or release:
+        request = replace(request, use_cache=False)
     report = collect_findings(project, request, watch, verification.ledger if verification else None)
     # 3. Record their results, then add the failures on record and, for a release, the unmet requirements.
     try:

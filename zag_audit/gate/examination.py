@@ -97,6 +97,8 @@ class SubjectOutcome(Struct):
     findings: list[Finding] = []
     accepted: list[Accepted] = []
     errors: list[ZagError] = []
+    named_rules: list[str] = []
+    """The rules that the subject's inline comments name. It is an error if one does not exist."""
 
 
 def examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]], name: str) -> SubjectOutcome:
@@ -146,7 +148,8 @@ def _examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]],
     unfetched = {each.path: each.reason for each in reading.problems if isinstance(each, UnfetchedError)}
     problems = [each for each in reading.problems if not isinstance(each, UnfetchedError)]
     outcome.errors += problems
-    outcome.errors += _unknown_rules(project, reading.suppressions)
+    outcome.named_rules = [rule for each in reading.suppressions if not each.problem for rule in each.rules]
+    outcome.errors += _unknown_rules(project, outcome.named_rules)
     # 3. Run each check, and note what the reader left out as gaps in its tally.
     for check in running:
         tally = outcome.tallies[check.id]
@@ -208,11 +211,9 @@ def _note_unfetched(tally: RuleTally, unfetched: Mapping[str, str]) -> None:
         tally.gap(reason, path)
 
 
-def _unknown_rules(project: Project, suppressions: Sequence[Suppression]) -> Iterator[ZagError]:
+def _unknown_rules(project: Project, rules: Sequence[str]) -> Iterator[ZagError]:
     catalog = RuleCatalog(project)
-    for rule in (
-        rule for suppression in suppressions if not suppression.problem for rule in suppression.rules
-    ):
+    for rule in rules:
         try:
             catalog.rule(rule)
         except ZagError as error:

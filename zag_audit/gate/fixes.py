@@ -88,6 +88,8 @@ def compute_fixes(
                 faults[finding.location.path].append(finding.fault)
         if not faults:
             break
+        with suppress(ZagError):  # read now if the cache spared that, since a fix may change a glossary page
+            _ = project.vocabulary
         for path in faults:
             if path not in fixed:
                 data = given[path] if path in given else (project.root / path).read_bytes()

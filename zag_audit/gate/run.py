@@ -1,6 +1,7 @@
 """`run_gate`, which runs the rules on a project and builds the report."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ from zag_audit.gate.config_validation import (
     validate_config,
 )
 from zag_audit.gate.examination import SubjectOutcome
+from zag_audit.gate.outcome_cache import examine_changed
 from zag_audit.gate.report import TRANSLATED, CheckResult, Notice, Report
 from zag_audit.gate.workers import ProgressCallback, examine_all, no_progress
 from zag_audit.project.project import Project
@@ -49,6 +51,11 @@ class GateRequest(Struct, frozen=True):
     """
     documents: Sequence[str] | None = None
     """The files for the prose rules, in place of the config's."""
+    use_cache: bool = False
+    """Whether the prose rules may use the findings of earlier runs. Evidence must never rest on those.
+
+    It is meant for a project that was opened for this run.
+    """
 
     @property
     def is_whole(self) -> bool:
@@ -160,7 +167,11 @@ class _Run:
             names = [name for name in names if any(map(changes.touches, sources[name])) or not sources[name]]
             for result in results if len(names) < len(sources) else ():
                 result.skip(f"unchanged since {changes.ref}", len(sources) - len(names))
-        self._add_outcomes(results, examine_all(project, checks, names, self._watch))
+        examine = partial(examine_all, project, checks, watch=self._watch)
+        is_cached = self._request.use_cache and subjects.is_prose
+        self._add_outcomes(
+            results, examine_changed(project, checks, names, examine) if is_cached else examine(names)
+        )
 
     def _add_outcomes(self, results: list[CheckResult], outcomes: Sequence[SubjectOutcome]) -> None:
         report = self._report

@@ -1,5 +1,6 @@
 """A repository's files as its config selects them, from which its prose, themes and so on are read."""
 
+import time
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,7 @@ class RepositoryFiles:
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
         self.config = config
+        self.opened_at = time.time_ns()
         self.checkout = Checkout(root, config.exclude)
         self.buffers: dict[str, str] = {}
         """A map from a path to text, such as standard input, that is read in place of that file on disk."""

@@ -65,7 +65,7 @@ def with_request(command: Callable[..., None]) -> Callable[..., None]:
         **rest: Any,
     ) -> None:
         is_given = click.get_current_context().get_parameter_source("fail_on") is not ParameterSource.DEFAULT
-        request = GateRequest(select, fail_on if is_given else None, not no_baseline, since)
+        request = GateRequest(select, fail_on if is_given else None, not no_baseline, since, use_cache=True)
         command(request=request, output=OutputOptions(form, verbose or bool(select)), **rest)
 
     return run
