@@ -23,29 +23,40 @@ chapters:
   - {id: "12", title: Documentation and Support Services}
   - {id: "13", title: ICT Providing Relay or Emergency Service Access}
 requirements:
+  # The "needs" of these clauses are a model's choice of the requirements whose failure shuts such a user out.
   - id: "4.2.1"
     title: Usage without vision
     chapter: "4"
+    needs: [wcag-2.2/1.1.1, wcag-2.2/1.2.1, wcag-2.2/1.2.3, wcag-2.2/1.2.5, wcag-2.2/1.3.1, wcag-2.2/1.3.2,
+      wcag-2.2/1.3.3, wcag-2.2/1.4.1, wcag-2.2/1.4.2, wcag-2.2/2.1.1, wcag-2.2/2.1.2, wcag-2.2/2.2.1,
+      wcag-2.2/2.4.1, wcag-2.2/2.4.2, wcag-2.2/2.4.3, wcag-2.2/2.4.4, wcag-2.2/2.4.6, wcag-2.2/3.1.1,
+      wcag-2.2/3.1.2, wcag-2.2/3.2.1, wcag-2.2/3.2.2, wcag-2.2/3.3.1, wcag-2.2/3.3.2, wcag-2.2/4.1.2,
+      wcag-2.2/4.1.3, en-301-549-3.2.1/5.1.3, en-301-549-3.2.1/7.2]
     statement: A product with visual modes of use has at least one that needs no sight.
     person: Can someone who cannot see find, understand and operate every function?
   - id: "4.2.2"
     title: Usage with limited vision
     chapter: "4"
+    needs: [wcag-2.2/1.3.3, wcag-2.2/1.4.1, wcag-2.2/1.4.3, wcag-2.2/1.4.4, wcag-2.2/1.4.5, wcag-2.2/1.4.10,
+      wcag-2.2/1.4.11, wcag-2.2/1.4.12, wcag-2.2/1.4.13, wcag-2.2/2.4.7, en-301-549-3.2.1/5.1.4]
     statement: A product with visual modes of use has features that help people use the sight that they have.
     person: Can someone with low vision use every function, for example with magnification or more contrast?
   - id: "4.2.3"
     title: Usage without perception of colour
     chapter: "4"
+    needs: [wcag-2.2/1.4.1, wcag-2.2/1.4.3, wcag-2.2/1.4.11]
     statement: A product with visual modes of use has a visual one that does not depend on seeing colour.
     person: Can someone who cannot tell colours apart use every function by sight?
   - id: "4.2.4"
     title: Usage without hearing
     chapter: "4"
+    needs: [wcag-2.2/1.2.1, wcag-2.2/1.2.2, wcag-2.2/1.2.4, en-301-549-3.2.1/6.2, en-301-549-3.2.1/7.1]
     statement: A product that uses sound has at least one mode of use that needs no hearing.
     person: Can someone who cannot hear use every function, and get all that the sound conveys?
   - id: "4.2.5"
     title: Usage with limited hearing
     chapter: "4"
+    needs: [wcag-2.2/1.2.1, wcag-2.2/1.2.2, wcag-2.2/1.2.4, wcag-2.2/1.4.2, en-301-549-3.2.1/7.1]
     statement: A product that uses sound has features that make the sound easier to hear.
     person: >-
       Can someone who is hard of hearing use every function, for example with louder, clearer sound or less
@@ -58,6 +69,8 @@ requirements:
   - id: "4.2.7"
     title: Usage with limited manipulation or strength
     chapter: "4"
+    needs: [wcag-2.2/1.3.4, wcag-2.2/2.1.1, wcag-2.2/2.1.2, wcag-2.2/2.1.4, wcag-2.2/2.2.1, wcag-2.2/2.4.3,
+      wcag-2.2/2.4.7, wcag-2.2/2.5.1, wcag-2.2/2.5.2, wcag-2.2/2.5.3, wcag-2.2/2.5.4, en-301-549-3.2.1/5.5]
     statement: >-
       A product that is worked by hand offers other actions, which need no fine movement, no strength and no
       two actions at once.
@@ -66,12 +79,14 @@ requirements:
   - id: "4.2.8"
     title: Usage with limited reach
     chapter: "4"
+    needs: [en-301-549-3.2.1/8.3]
     statement: >-
       A free-standing or installed product has all that is needed to work it within the reach of all users.
     person: Can someone in a wheelchair, or of short stature, reach all that is needed to work the product?
   - id: "4.2.9"
     title: Minimize photosensitive seizure triggers
     chapter: "4"
+    needs: [wcag-2.2/2.3.1]
     statement: >-
       A product with visual modes of use has at least one that keeps the risk of seizures from light as low as
       possible.
@@ -79,6 +94,8 @@ requirements:
   - id: "4.2.10"
     title: Usage with limited cognition, language or learning
     chapter: "4"
+    needs: [wcag-2.2/1.3.5, wcag-2.2/2.2.1, wcag-2.2/2.2.2, wcag-2.2/2.4.6, wcag-2.2/3.2.1, wcag-2.2/3.2.2,
+      wcag-2.2/3.2.3, wcag-2.2/3.2.4, wcag-2.2/3.3.1, wcag-2.2/3.3.2, wcag-2.2/3.3.3, wcag-2.2/3.3.4]
     statement: The product has features or a presentation that make it simpler to understand and use.
     person: >-
       Do plain wording, clear steps, enough time and help with errors let someone with a cognitive or learning

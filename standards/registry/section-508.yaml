@@ -248,29 +248,40 @@ requirements:
     chapter: "non-web"
     statement: Where a task in non-web software takes several steps, each step meets WCAG 2.0 as E207.2 says.
     person: Does every step of each task in the non-web software meet the criteria of E207.2?
+  # The "needs" of these clauses are a model's choice of the requirements whose failure shuts such a user out.
   - id: "302.1"
     title: Without Vision
     chapter: "3"
+    needs: [wcag-2.2/1.1.1, wcag-2.2/1.2.1, wcag-2.2/1.2.3, wcag-2.2/1.2.5, wcag-2.2/1.3.1, wcag-2.2/1.3.2,
+      wcag-2.2/1.3.3, wcag-2.2/1.4.1, wcag-2.2/1.4.2, wcag-2.2/2.1.1, wcag-2.2/2.1.2, wcag-2.2/2.2.1,
+      wcag-2.2/2.4.1, wcag-2.2/2.4.2, wcag-2.2/2.4.3, wcag-2.2/2.4.4, wcag-2.2/2.4.6, wcag-2.2/3.1.1,
+      wcag-2.2/3.1.2, wcag-2.2/3.2.1, wcag-2.2/3.2.2, wcag-2.2/3.3.1, wcag-2.2/3.3.2, wcag-2.2/4.1.2,
+      section-508/402.2, section-508/414]
     statement: A product with a visual mode of use has at least one that needs no sight.
     person: Can someone who cannot see find, understand and operate every function?
   - id: "302.2"
     title: With Limited Vision
     chapter: "3"
+    needs: [wcag-2.2/1.3.3, wcag-2.2/1.4.1, wcag-2.2/1.4.3, wcag-2.2/1.4.4, wcag-2.2/1.4.5, wcag-2.2/2.4.7,
+      section-508/402.4]
     statement: A product with a visual mode of use has at least one that serves people with limited sight.
     person: Can someone with low vision use every function, for example with magnification or more contrast?
   - id: "302.3"
     title: Without Perception of Color
     chapter: "3"
+    needs: [wcag-2.2/1.4.1, wcag-2.2/1.4.3, section-508/410]
     statement: A product with a visual mode of use has a visual one that does not depend on seeing colour.
     person: Can someone who cannot tell colours apart use every function by sight?
   - id: "302.4"
     title: Without Hearing
     chapter: "3"
+    needs: [wcag-2.2/1.2.1, wcag-2.2/1.2.2, wcag-2.2/1.2.4, section-508/411, section-508/413]
     statement: A product that uses sound has at least one mode of use that needs no hearing.
     person: Can someone who cannot hear use every function, and get all that the sound conveys?
   - id: "302.5"
     title: With Limited Hearing
     chapter: "3"
+    needs: [wcag-2.2/1.2.1, wcag-2.2/1.2.2, wcag-2.2/1.2.4, wcag-2.2/1.4.2, section-508/413]
     statement: A product that uses sound has at least one mode of use that serves people with limited hearing.
     person: >-
       Can someone who is hard of hearing use every function, for example with louder, clearer sound or less
@@ -283,6 +294,7 @@ requirements:
   - id: "302.7"
     title: With Limited Manipulation
     chapter: "3"
+    needs: [wcag-2.2/2.1.1, wcag-2.2/2.1.2, wcag-2.2/2.2.1, wcag-2.2/2.4.3, wcag-2.2/2.4.7, section-508/407.6]
     statement: >-
       A product that is worked by hand has at least one mode that needs no fine movement and no two actions at
       once.
@@ -291,12 +303,15 @@ requirements:
   - id: "302.8"
     title: With Limited Reach and Strength
     chapter: "3"
+    needs: [section-508/407.8]
     statement: >-
       A product that is worked by hand has at least one mode that needs little reach and little strength.
     person: Can someone with little reach and little strength use every function?
   - id: "302.9"
     title: With Limited Language, Cognitive, and Learning Abilities
     chapter: "3"
+    needs: [wcag-2.2/2.2.1, wcag-2.2/2.2.2, wcag-2.2/2.4.6, wcag-2.2/3.2.1, wcag-2.2/3.2.2, wcag-2.2/3.2.3,
+      wcag-2.2/3.2.4, wcag-2.2/3.3.1, wcag-2.2/3.3.2, wcag-2.2/3.3.3, wcag-2.2/3.3.4]
     statement: >-
       The product has features that make it simpler and easier for people with limited cognitive, language and
       learning abilities.

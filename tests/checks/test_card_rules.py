@@ -117,3 +117,10 @@ def test_the_exported_table_may_be_formatted_but_not_edited(repo):
 def test_init_finds_a_card_that_has_only_tags_and_a_widget(repo):
     repo.write("README.md", "---\ntags: [ocr]\nwidget: [{src: a.png}]\n---\n# Reader\n")
     assert "Found 1 model card" in repo.run("init").out
+
+
+@pytest.mark.parametrize(("config", "problem"), [("3.0.0", None), ("french", "names no config")])
+def test_a_measure_with_no_config_supports_only_the_usual_config_of_its_dataset(repo, config, problem):
+    result = f"{{dataset: {{type: letters, config: {config}}}, metrics: [{{type: f1, value: 0.8}}]}}"
+    record(with_card(repo, f"---\nmodel-index: [{{results: [{result}]}}]\n---\n"), measure("f1", 0.8))
+    assert [problem in each for each in messages(repo)] == ([True] if problem else [])

@@ -85,3 +85,27 @@ def test_the_manual_counts_the_questions_that_a_plain_website_has_left(repo):
         f"That leaves {counts.total()} questions in the worksheet: {counts['wcag-2.2']} for WCAG, "
         f"{counts[EN]} more for EN 301 549 and {counts[US]} more for Section 508."
     )
+
+
+def test_usage_without_vision_fails_with_a_criterion_that_blind_users_need(repo):
+    vision, hearing = (f"{EN}/4.2.1", f"{US}/302.1"), (f"{EN}/4.2.4", f"{US}/302.4")
+    lacking = [f"{EN}/{each}" for each in (5, 6, 7, 10, 11)] + [f"{US}/4"]
+    ruled_out = "".join(f"  {id}: {{not-applicable: The website has none.}}\n" for id in lacking)
+    shop = Shop(repo)
+    repo.config(f"standards: [{EN}, {US}]\nrequirements:\n{ruled_out}")
+    shop.audit(ids=[*vision, *hearing, *(f"wcag-2.2/{each}" for each in CRITERIA)])
+    assert statuses(repo, *vision, *hearing) == ["passed"] * 4
+    shop.attest("1.1.1", "failed", "The map has no text.")
+    assert (statuses(repo, *vision), statuses(repo, *hearing)) == (["failed"] * 2, ["passed"] * 2)
+    level, remarks = shop.rows()["302.1"][:2]
+    assert level == "Does Not Support" and "Failed: E205.4-1.1.1." in remarks
+    answer = ("--result", "failed", "--extent", "partial", "--by", "Test team", "--note", "Only the map.")
+    assert repo.run("attest", f"{US}/302.1", *answer).status == 0
+    assert shop.rows()["302.1"][0] == "Partially Supports"
+
+
+def test_usage_without_vision_fails_with_the_same_criterion_in_software(repo):
+    Shop(repo).config([EN])
+    answer = ("--result", "failed", "--by", "Test team", "--note", "The icons have no names.")
+    repo.run("attest", f"{EN}/11.1.1.1.1", *answer)
+    assert statuses(repo, f"{EN}/4.2.1") == ["failed"]

@@ -9,7 +9,7 @@ Invariants:
 from collections.abc import Sequence
 
 from zag_audit.claims.evaluator import ClaimEvaluator
-from zag_audit.core.english import listed
+from zag_audit.core.english import brief_list, listed
 from zag_audit.core.errors import ZagError, unknown_name_error
 from zag_audit.ledger.entries import Attestation, contents_of
 from zag_audit.ledger.store import Ledger, LedgerLine
@@ -50,16 +50,28 @@ class ExcerptEvaluator(ClaimEvaluator):
     def changes(self, record: LedgerLine) -> None:
         return None
 
-    def shared_words(self) -> list[str]:
-        """Return the notes and attachments that one recording gave both to shown and to withheld claims."""
+    def shared_words(self, *, given_once: bool = False) -> list[str]:
+        """Return the notes and attachments that one recording gave both to shown and to withheld claims.
+
+        With `given_once`, leave out the notes of a worksheet, which its tester wrote for each row.
+        """
         shared: dict[str, None] = {}
         for _, records in self.ledger.history():
             shown, withheld = set[str](), set[str]()
             for entry in (each.entry for each in records if isinstance(each.entry, Attestation)):
-                words = (f'the note "{entry.note}"', *(f"the file {each.name}" for each in entry.attachments))
+                words = [f"the file {each.name}" for each in entry.attachments]
+                words += [f'the note "{entry.note}"'] if entry.renewal or not given_once else []
                 (shown if self.shows(entry.name) else withheld).update(words)
             shared |= dict.fromkeys(sorted(shown & withheld))
         return list(shared)
+
+    def refuse_shared_words(self) -> None:
+        """Raise an error if a renewal's note or a file was given to withheld claims too."""
+        if shared := self.shared_words(given_once=True):
+            raise ZagError(
+                f"The pack would show what you also gave to withheld claims: {brief_list(shared, 10)}.",
+                "Read that first. If this reader may see it, add --allow-shared.",
+            )
 
 
 def _standards(project: Project, id: str) -> list[str]:

@@ -11,6 +11,8 @@ from zag_audit.core.errors import ZagError
 from zag_audit.ledger.entries import ABSENT, Evidence, Listing, ModelIdentity, digest_of
 from zag_audit.ledger.freshness import CurrentDigests
 from zag_audit.project.git import git_text
+from zag_audit.project.globs import matcher
+from zag_audit.project.ignored_files import IgnoredFiles
 from zag_audit.project.project import Project
 from zag_audit.project.snapshot import WorkTreeSnapshot, portable_name
 from zag_audit.readers.governance.models import DeclaredModel, card_path
@@ -50,6 +52,16 @@ def _found_weights(project: Project, model: DeclaredModel) -> Iterator[str]:
         if place.is_file() and any(fnmatchcase(path, kind) for kind in _WEIGHT_FILES):
             yield path
         yield from (f"{path}/{kind}".removeprefix("./") for kind in _WEIGHT_FILES if any(place.glob(kind)))
+
+
+def unbound_weights(project: Project, snapshot: WorkTreeSnapshot, inputs: Collection[str]) -> list[str]:
+    """Return the files of weights, also git-ignored ones, that are neither a model's nor among `inputs`."""
+    listed_by_git = set(snapshot.paths)
+    ignored = IgnoredFiles(project.root, project.root, listed_by_git).under(["**/*"])
+    paths = map(portable_name, (*listed_by_git, *(path for path, _ in ignored)))
+    found = set(filter(matcher(tuple(f"**/{kind}" for kind in _WEIGHT_FILES)), paths)).difference(inputs)
+    named = tuple(glob for model in project.governance.models for glob in weight_globs(project, model))
+    return sorted(found.difference(filter(matcher(named), found)) if named else found)
 
 
 def weights_of(

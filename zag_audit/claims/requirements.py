@@ -157,7 +157,7 @@ class ClaimedRequirements:
             id=ids[0],
             same_as=ids[-1] if requirement.same_as else None,
             not_applicable=next(filter(None, map(self._ruled_out.get, ids)), None),
-            needs=tuple(self._build(*each).spec for each in self._project.registry.needed_by(chain[-1][1])),
+            needs=tuple(self._build(*each).spec for each in self._project.registry.needed_by(*chain[-1])),
         )
         levels, level = standard.levels, self.level(standard)
         above = levels[levels.index(level) + 1 :] if level else ()

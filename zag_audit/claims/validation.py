@@ -46,7 +46,7 @@ def registry_problems(project: Project) -> list[ZagError]:
         (registry.standard, standards),
         (registry.requirement, [] if problems else adapted),
         (lambda id: registry.references(*registry.requirement(id)), [] if problems else clauses),
-        (lambda id: registry.needed_by(registry.requirement(id)[1]), [] if problems else needing),
+        (lambda id: registry.needed_by(*registry.requirement(id)), [] if problems else needing),
     ):
         for name in names:
             try:

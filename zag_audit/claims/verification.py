@@ -189,7 +189,11 @@ def _verify_outside(
 
 def _outside_level(keys: Collection[str], checkpoints: Collection[str]) -> Level:
     if not (keys or checkpoints):
-        return Level("outside", False, "It needs a key or a recording that someone else holds.")
+        return Level(
+            "outside",
+            False,
+            "That needs a public key or an earlier record that the reader has kept.",
+        )
     parts = ["The newest recordings were held against your key."] if keys else []
     if checkpoints:
         parts.append(f"The ledger was held against {counted(len(checkpoints), 'checkpoint')} of yours.")

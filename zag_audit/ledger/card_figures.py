@@ -17,7 +17,8 @@ _SHARE = re.compile(
     r"|^(?:m?ap|pass)(?:at)?(?![a-z])|spearman|pearson|(?:error|success|pass|win)rate$"
 )
 _PERCENT = ("%", "percent")
-_WHOLE = ("all", "main")  # the configs of MMLU and GSM8K, which no tool reports
+# The usual configs of MMLU, GSM8K, WinoGrande and CNN/Daily Mail, which tools leave out of a dataset's name.
+_WHOLE = re.compile(r"all|main|winogrande_xl|v?\d+\.\d+\.\d+")
 _NOISE = Decimal("1e-7")  # a tool may have rounded the value to 32 bits
 
 
@@ -59,7 +60,7 @@ def is_on_dataset(figure: Figure, measure: MeasureView) -> bool:
     """Return whether a measure names a figure's dataset. "sst2" and "glue/sst2" fit that config of glue."""
     whole = {figure.dataset, figure.dataset.rpartition("/")[2]}
     names = {figure.config, *(name + figure.config for name in whole)} if figure.config else whole
-    names = names | whole if figure.config in _WHOLE else names
+    names = names | whole if _WHOLE.fullmatch(figure.config) else names
     title = {_key(figure.dataset_name)} - set(map(_key, whole))
     return _key(measure.dataset or UNSPECIFIED) in {*map(_key, names), *title} - {""}
 

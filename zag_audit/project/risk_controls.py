@@ -30,7 +30,7 @@ def requirement_flaw(project: Project, id: str) -> Flaw | None:
         return Flaw("unknown", error.hint or "Write it as STANDARD/ID.")
     if any(sources.not_applicable for each in chain for sources in _configured(project, *each)):
         return Flaw("not-applicable", 'Name another control, or remove "not-applicable" from the config.')
-    needed = (link for each in registry.needed_by(chain[-1][1]) for link in registry.references(*each))
+    needed = (link for each in registry.needed_by(*chain[-1]) for link in registry.references(*each))
     for standard, requirement in (*chain, *needed):
         added = (rule for sources in _configured(project, standard, requirement) for rule in sources.checks)
         if rests_on_risk_rules([*requirement.checks, *added]):

@@ -1,8 +1,10 @@
 """Finds and reads a repository's risk registers, in YAML, CSV or Excel."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from zag_audit.core.english import brief_list
 from zag_audit.core.errors import ZagError
 from zag_audit.core.files import read_bytes
 from zag_audit.core.location import Location
@@ -40,6 +42,16 @@ def read_registers(repository: RepositoryFiles, paths: Iterable[str]) -> tuple[R
             message = f'The risk "{risk.id}" is also in {first.id.location.path}.'
             raise ZagError(message, "Keep each risk in one file, under its own id.", risk.id.location)
     return tuple(risks.values())
+
+
+def ignored_columns(root: Path, paths: Iterable[str]) -> Iterator[ZagError]:
+    """Yield a warning for each spreadsheet among the registers that has columns which are not read."""
+    for path in (path for path in paths if not path.lower().endswith(_YAML)):
+        from zag_audit.readers.governance.risk_table import unknown_headings
+
+        if headings := [f'"{each}"' for each in unknown_headings(read_bytes(root / path, path), path)]:
+            hint = 'If one matters, rename it, as in "Owner", "Status", "Controls" or "Residual likelihood".'
+            yield ZagError(f"These columns are ignored: {brief_list(headings, 20)}.", hint, Location(path))
 
 
 def _read(repository: RepositoryFiles, path: str) -> tuple[RiskEntry, ...]:

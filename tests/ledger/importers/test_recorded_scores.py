@@ -1,9 +1,13 @@
 """Tests of what `record` makes of the reports of garak, promptfoo, MLflow and scikit-learn."""
 
+import time
+
 import pytest
 
 from tests.support.acme import Acme
 from tests.support.tool_reports import sample
+
+ENDED = "1798877955266"  # the end of the MLflow run in the samples
 
 
 @pytest.mark.parametrize(
@@ -25,7 +29,7 @@ from tests.support.tool_reports import sample
 def test_the_weakest_group_decides_and_no_prompt_answer_or_key_is_stored(repo, report, metric, result, words):
     acme = Acme(repo)
     acme.write(".workspace/metrics.yaml", f"metrics: [{{name: {metric}}}]")
-    run = acme.record(report=sample(report))
+    run = acme.record(report=sample(report).replace(ENDED, str(int(time.time() + 60) * 1000)))
     assert acme.status() == result
     assert words in run.err
     (stored,) = (path.read_text() for path in acme.recordings())
@@ -48,3 +52,24 @@ def test_a_printed_score_never_passes_by_its_rounding(repo, threshold, result):
 @pytest.mark.parametrize("report", ["garak-0.17.jsonl", "promptfoo-0.121.json", "scikit-learn.json"])
 def test_a_share_of_samples_has_an_interval_though_its_report_has_no_standard_error(repo, report):
     assert "95% interval" in Acme(repo).record(report=sample(report)).err
+
+
+def test_a_new_export_of_an_mlflow_run_that_ended_before_the_last_edit_is_an_error(repo):
+    acme = Acme(repo)
+    acme.write(".workspace/metrics.yaml", "metrics: [{name: accuracy, direction: higher, threshold: 0.8}]")
+    run = acme.record(report=sample("mlflow-rest.json").replace(ENDED, "1700000000000"))
+    assert acme.status() == "errored" and "is older than" in run.err
+
+
+@pytest.mark.parametrize(
+    ("model", "result"), [("", "not-tested"), ("weights: [runs]", "passed"), ("weights: []", "passed")]
+)
+def test_a_measure_does_not_pass_beside_weights_that_nothing_watches(repo, model, result):
+    acme = Acme(repo)
+    acme.write(".workspace/metrics.yaml", "metrics: [{name: macro_f1, direction: higher, threshold: 0.7}]")
+    acme.write(".workspace/system.yaml", f"model: {{name: sorter, {model}}}")
+    acme.write("runs/.gitignore", "*.pt\n")
+    acme.write("runs/7/best.pt", "weights")
+    run = acme.record(report=sample("scikit-learn.json"))
+    assert acme.status() == result
+    assert ("runs/7/best.pt" in run.err) == (not model)

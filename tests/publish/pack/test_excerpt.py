@@ -196,3 +196,22 @@ def test_report_names_a_note_that_withheld_claims_have_too(acme):
     assert acme.run("attest", "--from", "../a.csv").status == 0
     out = " ".join(report(acme, "wcag-2.2").out.split())
     assert 'withheld claims too: the note "Both."' in out and "Own." not in out
+
+
+def test_a_note_that_renewed_withheld_claims_too_goes_in_only_when_allowed(acme):
+    answer = ("--result", "passed", "--by", "Test team", "--note", "Seen.", "--inputs", "page.txt")
+    acme.write("page.txt", "Old")
+    for id in ("wcag-2.2/2.1.2", "iso-iec-42001/A.2.3"):
+        assert acme.run("attest", id, *answer).status == 0
+    acme.write("page.txt", "New")
+    assert acme.run("attest", "--renew", "--by", "Test team", "--note", "The lawsuit is over.").status == 0
+    command = ("report", "--only", "wcag-2.2", "--out", "pack")
+    run = acme.run(*command)
+    assert run.status == 2 and "The lawsuit is over." in run.err and not (acme.repo.root / "pack").exists()
+    assert acme.run(*command, "--allow-shared").status == 0
+
+
+def test_report_says_that_a_pack_for_the_ai_act_lacks_annex_iv(repo):
+    repo.config("standards: [eu-ai-act]")
+    run = repo.run("report", "--only", "eu-ai-act", "--out", "pack", "--format", "json")
+    assert any("export annex-iv" in each for each in run.json["warnings"])

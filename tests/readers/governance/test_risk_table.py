@@ -236,3 +236,9 @@ def test_init_finds_the_register_and_no_template_or_data_set(repo):
     assert repo.check().status == 0
     assert [risk["id"] for risk in repo.run("risk", "--format", "json").json["risks"]] == ["R1", "R2"]
     assert "template" not in repo.read("zag-audit.yaml")
+
+
+def test_risk_names_each_column_with_values_that_it_ignores(repo):
+    repo.write(".workspace/risks.csv", "ID,Risk,Severity,Steward,Spare\nR1,Data leaks out.,High,Legal,\n")
+    run = repo.run("risk")
+    assert run.status == 0 and 'These columns are ignored: "Steward".' in run.err

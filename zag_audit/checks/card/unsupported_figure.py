@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from zag_audit.checks.card.subject import CARDS, MeasuredCard
 from zag_audit.checks.check import Example, check
 from zag_audit.core.english import listed
@@ -56,8 +58,15 @@ def unsupported_figure(cards: list[MeasuredCard]) -> Iterator[Fault]:
             yield Fault(place, message, _EXPORT, "edited table")
         for figure in card.figures:
             current = sound.matching(figure) if figure.place[0] == own else []
-            if not current:
-                yield _lacking(figure, others.matching(figure) if figure.place[0] == own else [])
+            if not current and figure.place[0] != own:
+                yield _lacking(figure, [])
+            elif not current and not others.matching(figure) and sound.matching(replace(figure, config="")):
+                hint = (
+                    "If the data is the same, remove the config from the card. If not, measure that config."
+                )
+                yield _fault(figure, f"the measure on {figure.dataset} names no config", hint, "")
+            elif not current:
+                yield _lacking(figure, others.matching(figure))
             elif not any(agrees(figure, each) for each in current):
                 yield _contradicted(figure, current, len(current) == 1 and can_replace(figure, current[0]))
 

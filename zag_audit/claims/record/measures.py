@@ -6,13 +6,14 @@ Invariants:
 - A value whose report names no model is that of `--model`, or of the only declared model.
 - Any other value is foreign. It is kept, but meets no threshold and is on no model's card.
 - A run errors if a measured model's weights are absent, or are newer than a report that it did not write.
+- A run is not tested if its model has no known weights, while the repository has some that nothing watches.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from zag_audit.claims.model_identities import identity_of, weight_globs, weights_of
+from zag_audit.claims.model_identities import identity_of, unbound_weights, weight_globs, weights_of
 from zag_audit.claims.record.ledger_writer import LedgerWriter, missing_input_errors
 from zag_audit.core.english import brief_list, listed
 from zag_audit.core.errors import nearest_name
@@ -66,13 +67,14 @@ class MeasureBinder:
         self,
         reports: Sequence[ReportFile],
         snapshot: WorkTreeSnapshot,
+        inputs: Collection[str],
         known: Collection[str],
         started: int | None,
     ) -> tuple[tuple[ModelIdentity, ...], list[Reason]]:
         """Return the models that the run measured, and each reason against it that its measures give.
 
-        `snapshot` has the files after the run, `known` the paths of all reports, and `started` the time in
-        nanoseconds at which our command began, if there was one.
+        `snapshot` has the files after the run, `inputs` the run's own, `known` the paths of all reports, and
+        `started` the time in nanoseconds at which our command began, if there was one.
         """
         project, identities = self._writer.project, []
         reasons = [*self._reasons, *self._misspelt()]
@@ -83,6 +85,11 @@ class MeasureBinder:
             weights, globs = weights_of(project, model, snapshot, known), weight_globs(project, model)
             identity = identity_of(model, weights)
             identities.append(replace(identity, aliases=tuple(sorted(aliases))) if model.name else identity)
+            is_unnamed = model.weights is None and not globs
+            if is_unnamed and (loose := unbound_weights(project, snapshot, inputs)):
+                why = f"The measures would not go stale if these weights changed: {brief_list(loose)}."
+                hint = f'Give the model its "weights" in {SYSTEM_FILE}, or "weights: []" if it has none here.'
+                reasons.append(Reason("not-tested", f"{why} {hint}"))
             for glob in self._writer.unmatched(globs, weights) if globs else ():
                 hint = f'Fetch them, or correct "weights" in {SYSTEM_FILE}.'
                 reasons.append(Reason("errored", f'The weights "{glob}" match no file. {hint}'))

@@ -107,7 +107,8 @@ class ReportCollector:
         if stamp_of(file) != stamp:
             raise ZagError("The report changed while it was read.", "Wait for the tool to end.")
         self._refuse_left_over(file)
-        return contents, digest, modified
+        # An export made today can be of a run on older code, so the report is as old as that run.
+        return replace(contents, ended_ns=0), digest, min(modified, contents.ended_ns or modified)
 
     def _refuse_left_over(self, file: Path) -> None:
         if self._is_left_over(file):

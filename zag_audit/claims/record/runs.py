@@ -100,7 +100,7 @@ def record_run(writer: LedgerWriter, request: RunRequest, hidden: Collection[str
     cards = tuple(path for path in card_paths(writer.project) if has_measures and path not in globs)
     listing = after.inputs(globs, less={*known_reports, *cards})
     models, of_measures = collector.measures.finish(
-        reports, after, known_reports, started_ns if request.command else None
+        reports, after, listing, known_reports, started_ns if request.command else None
     )
     report_paths = known_reports | {report.path for report in reports}
     differing = difference(listing_before, listing).paths

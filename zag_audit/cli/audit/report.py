@@ -13,6 +13,11 @@ from zag_audit.publish.dossier.dossier import open_dossier
 from zag_audit.publish.notebooks import NOTEBOOKS, require_extra, run_notebooks
 from zag_audit.publish.pack.builder import PackBuilder, require_pack_folder, write_pack
 
+_NO_ANNEX = (
+    "This pack has no Annex IV, which would show the withheld risks, measures and tests. "
+    'Write it with "zag-audit export annex-iv".'
+)
+
 
 @click.command()
 @click.option(
@@ -25,11 +30,22 @@ from zag_audit.publish.pack.builder import PackBuilder, require_pack_folder, wri
     metavar="STANDARD_OR_PROFILE",
     help="Show only these claims, and withhold all other evidence. Repeatable.",
 )
+@click.option(
+    "--allow-shared",
+    is_flag=True,
+    help="With --only, include renewal notes and attached files that withheld claims have too.",
+)
 @sign_option
 @format_option()
 @with_project
 def report(
-    project: Project, out: Path, notebooks: bool, only: tuple[str, ...], sign: str | None, form: str
+    project: Project,
+    out: Path,
+    notebooks: bool,
+    only: tuple[str, ...],
+    allow_shared: bool,
+    sign: str | None,
+    form: str,
 ) -> None:
     """Write all reports and their evidence as a pack that others can verify.
 
@@ -41,9 +57,12 @@ def report(
     if notebooks:
         require_extra()
     dossier, evaluator = open_dossier(project, with_progress, only=only)
+    if isinstance(evaluator, ExcerptEvaluator) and not allow_shared:
+        evaluator.refuse_shared_words()
     builder = PackBuilder(dossier, evaluator, key)
     files = builder.files(_notebooks(project, evaluator.only) if notebooks else {})
     replaced = write_pack(out, files, with_progress(files, len(files), "Writing"))
+    lacking = [_NO_ANNEX] if "eu-ai-act" in evaluator.only else []
     facts = {
         "out": out.as_posix(),
         "files": len(files),
@@ -54,7 +73,7 @@ def report(
         "shared": evaluator.shared_words() if isinstance(evaluator, ExcerptEvaluator) else [],
         "counts": dossier.statement.counts,
         "other_failures": [entry.name for entry in dossier.statement.other_failures],
-        "warnings": [*builder.warnings, *dossier.findings.incomplete, *replaced],
+        "warnings": [*builder.warnings, *dossier.findings.incomplete, *replaced, *lacking],
     }
     show(form, "report", facts)
 

@@ -8,7 +8,9 @@ from zag_audit.claims.statement import open_evaluator
 from zag_audit.cli.audit.options import STATEMENT_FORMATS, show, with_project
 from zag_audit.cli.audit.output_file import with_output
 from zag_audit.cli.common.options import format_option
+from zag_audit.cli.common.output import print_error
 from zag_audit.project.project import Project
+from zag_audit.project.risk_registers import ignored_columns
 
 
 @click.command()
@@ -22,3 +24,5 @@ def risk(project: Project, form: str) -> None:
     """
     evaluator, context = open_evaluator(project)
     show(form, "risk", asdict(context) | {"risks": risk_views(evaluator)})
+    for warning in ignored_columns(project.root, project.governance.risk_paths):
+        print_error(warning, "warning")

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from math import nan
 
 from msgspec import Struct
@@ -32,6 +33,18 @@ _PLACES: dict[str, Pointer] = {"": (), "run.": ("run",), "runs.item.": ("runs",)
 class _Info(Struct, frozen=True):
     status: str
     lifecycle_stage: str = "active"
+    end_time: float | str | None = None
+    """Milliseconds since 1970, or in CSV a date and time."""
+
+    @property
+    def ended_ns(self) -> int:
+        """When the run ended, or 0 if the export does not say."""
+        with suppress(ValueError, OverflowError):
+            return max(0, int(float(self.end_time or 0)) * 1_000_000)
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(str(self.end_time))
+            return max(0, round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000) * 1_000_000)
+        return 0
 
 
 class _Metric(Struct, frozen=True):
@@ -105,7 +118,9 @@ def read_mlflow(report: RawReport) -> Contents:
     """Read the last value of each metric of one run. Refuse several runs, since any may be the one meant."""
     run = _from_json(report.json, _place(report) or "") if report.is_json else _from_csv(report)
     measures = sorted(run.measures(), key=lambda measure: measure.name)
-    return Contents("mlflow", measures=tuple(measures), problems=tuple(run.problems()))
+    return Contents(
+        "mlflow", measures=tuple(measures), problems=tuple(run.problems()), ended_ns=run.info.ended_ns
+    )
 
 
 def _from_json(file: JsonFile, place: str) -> _Run:
@@ -135,7 +150,8 @@ def _from_csv(report: RawReport) -> _Run:
                 hint = "Write it with a decimal point, and with no separator of thousands."
                 raise ZagError(f'The number "{cell[:40]}" has a comma.', hint, cell.location)
             metrics[heading[len(_PREFIX) :]] = cell
-    return _Run(_Info(cells[names.index("status")]), _Data(metrics))
+    ended = cells[names.index("end_time")] if "end_time" in names else None
+    return _Run(_Info(cells[names.index("status")], end_time=ended), _Data(metrics))
 
 
 def _refuse_unless_one(runs: int, at: Location) -> None:

@@ -105,7 +105,9 @@ class _Evidence:
 
     def _fails_in_part(self) -> bool:
         # 1. A rule, a test or a needed clause does not say how much fails, so it counts for the whole.
-        if any(source.status == "failed" for source in self._needed):
+        #    Only a person's partial failure of this very clause says how much a needed one takes from it.
+        is_judged = any(entry.extent for entry in self._answers)
+        if not is_judged and any(source.status == "failed" for source in self._needed):
             return False
         if not all(entry.extent for entry in self._other_failures):
             return False

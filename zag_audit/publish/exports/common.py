@@ -35,6 +35,13 @@ def scope(dossier: Dossier) -> str:
     )
 
 
+_NOT_CHECKED = {
+    "files": "The files of evidence were not checked for later changes.",
+    "history": "The evidence was not checked against its version history, so a deleted record may not show.",
+    "outside": "The evidence has not been checked independently of the team that recorded it.",
+}
+
+
 def caveats(dossier: Dossier) -> Iterator[tuple[str, str]]:
     """Yield each caveat that an export must give with requirements' statuses, as a label and a sentence.
 
@@ -62,8 +69,7 @@ def caveats(dossier: Dossier) -> Iterator[tuple[str, str]]:
             yield "replaced-standard", replacement(standard.id)
     for level in context.verification:
         if not level.applied:
-            detail = reworded(level.detail)
-            yield "not-checked", f'The ledger was not checked at the level "{level.id}". {detail}'
+            yield "not-checked", f"{_NOT_CHECKED[level.id]} {reworded(level.detail)}"
     for waiver in context.waivers:
         yield "waiver", waiver_line(waiver, context.as_of)
 

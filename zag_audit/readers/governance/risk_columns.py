@@ -74,8 +74,8 @@ def count_fields(cells: Sequence[str]) -> int:
     return len({found[0] for cell in cells if (found := _field(cell, ""))})
 
 
-def split_header(grid: list[Row]) -> tuple[list[Column], list[Row]]:
-    """Return the known columns of a sheet, best first, and the rows below its header.
+def split_header(grid: list[Row]) -> tuple[list[Column], list[Row], list[Text]]:
+    """Return a sheet's known columns, best first, the rows below its header, and its other filled columns.
 
     The rows just above the header can group its columns, as "Residual risk" does above "Likelihood".
     """
@@ -88,7 +88,8 @@ def split_header(grid: list[Row]) -> tuple[list[Column], list[Row]]:
     first = last
     while first > max(0, last - 2) and _groups_columns(grid[first - 1], grid[last]):
         first -= 1
-    band, columns = grid[first : last + 1], []
+    band, columns, unknown = grid[first : last + 1], [], []
+    rows = [row for row in grid[last + 1 :] if row not in band]
     for position in range(max(map(len, band))):
         if own := [row[position] for row in band if position < len(row) and row[position]]:
             # A merged cell has its text in its first column only.
@@ -96,7 +97,9 @@ def split_header(grid: list[Row]) -> tuple[list[Column], list[Row]]:
             if found := _field(own[-1], group := " ".join(groups)):
                 is_target = found[0].startswith("residual") and "target" in _words(f"{own[-1]} {group}")
                 columns.append(Column(*found, position, own[-1], is_target))
-    return sorted(columns), [row for row in grid[last + 1 :] if row not in band]
+            elif any(position < len(row) and row[position] for row in rows):
+                unknown.append(own[-1])
+    return sorted(columns), rows, unknown
 
 
 def _groups_columns(row: Row, header: Row) -> bool:

@@ -34,6 +34,21 @@ _DAY_AND_MONTH = r"(\d\d?)[./-](\d\d?)[./-](\d{4})\b.*"
 
 def read_risk_table(data: bytes, path: str) -> tuple[RiskEntry, ...]:
     """Return the risks on each sheet that holds some. A row that continues a risk adds controls."""
+    risks: dict[str, RiskEntry] = {}
+    for sheet in _registers(data, path):
+        for place, risk in sheet.risks():
+            risks[risk.id] = _joined(risks[risk.id], risk, place) if risk.id in risks else risk
+    return tuple(risks.values())
+
+
+def unknown_headings(data: bytes, path: str) -> list[str]:
+    """Return the heading of each column of a register that has values, but names no field of a risk."""
+    sheets = _registers(data, path)
+    return list(dict.fromkeys(" ".join(each.split())[:60] for sheet in sheets for each in sheet.unknown))
+
+
+def _registers(data: bytes, path: str) -> list["_Sheet"]:
+    """Return the sheets that hold risks, or raise an error if none does."""
     sheets = [_Sheet(grid, path) for grid in read_grids(data, path, count_fields)]
     stated = sorted((sheet for sheet in sheets if sheet.has("statement")), key=lambda s: -len(s.fields))
     likeliest = [sheet for sheet in stated[:1] if len(sheets) == 1 or len(sheet.fields) > 2]
@@ -41,11 +56,7 @@ def read_risk_table(data: bytes, path: str) -> tuple[RiskEntry, ...]:
     if not registers:
         hint = 'Give it a header, with a column named "Risk" or "Description".'
         raise ZagError("No table of risks was found in this file.", hint, Location(path))
-    risks: dict[str, RiskEntry] = {}
-    for sheet in registers:
-        for place, risk in sheet.risks():
-            risks[risk.id] = _joined(risks[risk.id], risk, place) if risk.id in risks else risk
-    return tuple(risks.values())
+    return registers
 
 
 def _joined(first: RiskEntry, other: RiskEntry, place: Location) -> RiskEntry:
@@ -69,7 +80,7 @@ class _Sheet:
 
     def __init__(self, grid: list[Row], path: str) -> None:
         self._path = path
-        self._columns, self._rows = split_header(grid)
+        self._columns, self._rows, self.unknown = split_header(grid)
         self.fields = {column.field for column in self._columns}
         self._chosen = {field: self._best(field) for field in self.fields}
         dates = (re.fullmatch(_DAY_AND_MONTH, self._cell(row, "review") or "") for row in self._rows)

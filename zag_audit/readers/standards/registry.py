@@ -121,11 +121,18 @@ class StandardRegistry:
             chain[id] = standard, requirement
         return list(chain.values())
 
-    def needed_by(self, requirement: RegistryRequirement) -> list[tuple[Standard, RegistryRequirement]]:
-        """Return the other requirements that one needs. None of them may need others, so there is no loop."""
+    def needed_by(
+        self, owner: Standard, requirement: RegistryRequirement
+    ) -> list[tuple[Standard, RegistryRequirement]]:
+        """Return the other requirements that one needs. None of them may need others, so there is no loop.
+
+        A requirement of another standard stands for the owner's clauses that take it in or adapt it, if any.
+        """
         found = {}
         for target in requirement.needs:
-            standard, named = self.named(target)
+            clauses = [each for each in owner.requirements if target in (each.same_as, each.adapts)]
+            is_foreign = not target.startswith(f"{owner.id}/")
+            standard, named = (owner, clauses) if clauses and is_foreign else self.named(target)
             if not (others := [each for each in named if each is not requirement]):
                 message = f'"{target}" names no other requirement.'
                 raise ZagError(message, 'Remove it from "needs".', target.location)
