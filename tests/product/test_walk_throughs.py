@@ -8,6 +8,9 @@ from tests.support.repos import CHECKOUT
 # These pages need a model, so the tests that get one follow them.
 WITH_A_MODEL = ("agent.md", "model-card.md")
 PAGES = sorted(page for page in CHECKOUT.glob("docs/walk-throughs/*.md") if page.name not in WITH_A_MODEL)
+# So is each of these pages, whose example starts in an empty folder.
+WITH_AN_EXAMPLE = ("evidence", "failures", "ledger", "attestations", "risks", "evaluations", "comparing")
+PAGES += [CHECKOUT / f"docs/{name}.md" for name in WITH_AN_EXAMPLE]
 
 
 @pytest.mark.slow
