@@ -75,7 +75,15 @@ EVERYDAY = [
     "ls | rg -uu text",
     "grep -rn text src docs",
     "grep -rn --include='*.py' text .",
-    "grep -r --exclude=.env --exclude-dir=vendor text .",
+    "grep -r --exclude=.env --exclude-dir={vendor,.workspace} text .",
+    "git log -p && git show && git diff HEAD",
+    "git add -A && git diff --cached",
+    "git ls-files src docs | xargs grep text",
+    "git archive -o a.tar HEAD",
+    "tar czf a.tgz src docs && tar xf a.tgz -C config",
+    "tar -czf a.tgz --exclude=.env --exclude ./vendor --exclude=.workspace .",
+    "zip -r a.zip config -x '*.env'",
+    "rsync -a --exclude .env config/ copy/",
     "cd src && grep -r text .",
     "find . -name '*.py' | xargs grep text",
     "find . -type f",
@@ -95,7 +103,7 @@ EVERYDAY = [
     ("Grep", {"pattern": "text", "glob": "docs/*"}),
     ("LSP", {"operation": "hover", "filePath": "src/a.py"}),
     "find . -path ./vendor -prune -o -name '*.py' -print | xargs grep text",
-    "find . -type f ! -name .env -not -path './vendor/*' -exec grep text {} +",
+    "find . -type f ! -name .env -not -path './vendor/*' -not -path './.w*' -exec grep text {} +",
     "find . -type f | xargs wc -l",
     "find . -name '*.orig' -delete",
     "find . -name '*.json' -exec cp {} /tmp/copies/ \\;",
@@ -183,9 +191,104 @@ def test_a_denied_file_is_out_of_reach_of_links_globs_and_searches(project, monk
         "touch -t 200001010000 old; find config -newer old | xargs cat",
         "openssl base64 -in .env",
         "rm -r config",
+        "tar czf a.tgz config",
+        "tar -C config -cf - . | base64",
+        "tar --create --file a.tar config --exclude=.env",
+        "zip -qr a.zip config -x .env",
+        "7z a a.7z config",
+        "rsync -av config/ copy/",
+        "find config | tar -cf a.tar -T -",
+        "find config -type f | xargs zip a.zip",
+        "rg --files -uu config | xargs cat",
+        "git ls-files -o config | xargs cat",
     ]
     assert not_refused(calls, ".env") == {}
     assert not audit_log(project.root).mismatches
+
+
+def test_git_shows_no_denied_file_from_the_index_or_the_history(project):
+    (project.root / "notes").unlink()
+    project.write("payroll/old.csv", "red-moon\n").write("src/a.py", "two\n").commit()
+    blob = project.sh("git", "rev-parse", "HEAD:payroll/old.csv").out.strip()
+    project.git("mv", "payroll/old.csv", "payroll/a.csv")
+    project.write("payroll/a.csv", "blue-sun\n").commit().write("src/a.py", "three\n").commit()
+    project.write("payroll/a.csv", "red-moon, stashed\n").git("stash")
+    project.write("payroll/a.csv", "red-moon, unsaved\n")
+    leaks = [
+        "git log -p",
+        "git --no-pager log --patch -n 2 --oneline",
+        "git log -p -S red-moon --all",
+        "git show HEAD~2",
+        "git show --stat HEAD~2:payroll/old.csv",
+        "cd src && git show HEAD~2:payroll/old.csv",
+        f"git cat-file -p {blob}",
+        "git cat-file --batch-all-objects --batch",
+        "git show $(git rev-parse HEAD~2)",
+        "git diff",
+        "git -C src diff HEAD~3 HEAD~2",
+        "git status -vv",
+        "git add -u && git diff --cached; git reset -q",
+        "git stash show -p",
+        "git grep red HEAD~2",
+        "git archive HEAD~2",
+        "git format-patch --stdout HEAD~3",
+        "git fast-export --all",
+        "git ls-files | xargs cat",
+        "git ls-files -z | xargs -0 grep red",
+        'git ls-files | while read f; do cat "$f"; done',
+        "for f in $(git ls-files); do cat $f; done",
+        "git ls-tree -r --name-only HEAD | xargs cat",
+        "git diff --name-only | xargs cat",
+        "git ls-files | tar -cf - -T -",
+        "tar cf - $(git ls-files)",
+    ]
+    harmless = [
+        "git log --oneline --stat",
+        "git log -p -1",
+        "git log -p -- . ':!payroll'",
+        "git log -p src",
+        "git show",
+        "git show --stat HEAD~2",
+        "git show HEAD~2:src/a.py",
+        "git diff --stat",
+        "git diff HEAD~1 HEAD",
+        "git diff $(git rev-parse HEAD~3) -- src",
+        "git stash show",
+        "git grep -n two HEAD~2 -- src",
+        "git archive HEAD src",
+        "git format-patch --stdout -1",
+        "git ls-files '*.py' | xargs cat",
+        "git ls-files -- . ':!payroll' | xargs grep three",
+        "git ls-files | xargs wc -l",
+    ]
+    assert not_refused(leaks, "payroll/") == {}
+    assert {line: text for line in harmless if (text := answer(line))} == {}
+    shown = [
+        line
+        for line in (*leaks, *harmless)
+        if project.sh("bash", "-c", f"({line}) | grep -ac red-moon").status == 0
+    ]
+    assert shown == leaks
+    assert not audit_log(project.root).mismatches
+
+
+def test_to_decide_a_git_command_writes_no_file_and_starts_no_program(project):
+    for key in ("filter.own.clean", "diff.own.textconv", "diff.external"):
+        project.git("config", key, "touch made; cat")
+    project.write(".gitattributes", "* filter=own diff=own\n").write("src/a.py", "next\n")
+    for line in (
+        "git diff --ext-diff --output=made",
+        "git log -p --output made",
+        "git ls-files -m | xargs cat",
+    ):
+        assert answer(line) == ""
+    assert not (project.root / "made").exists()
+
+
+def test_a_search_that_would_read_the_log_is_refused(project):
+    assert answer("ls") == ""
+    calls = ["grep -r --exclude=.env --exclude-dir=vendor text .", "rg -uu -g '*.jsonl' text"]
+    assert not_refused(calls, "--exclude-dir=.workspace") == {}
 
 
 def test_to_decide_a_find_runs_none_of_its_actions(project):

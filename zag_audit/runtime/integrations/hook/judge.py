@@ -3,7 +3,8 @@
 Invariants:
 
 - The call is translated as an importer would translate it, and each request is decided by `decide`.
-- The disk adds requests: for the target of a link, the match of a glob, and a file that a search would read.
+- The disk adds requests: for the target of a link, the match of a glob, and a file that a search, an
+  archive or git's history would show.
 - A call whose needs are not known, or that threatens the hook itself, has a problem, and is refused.
 """
 
@@ -16,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from zag_audit.core.layout import LOG, OBJECTS, RECOVERY
+from zag_audit.runtime.integrations.hook.archives import ARCHIVERS, packed_files, without_exclusions
 from zag_audit.runtime.integrations.hook.globs import matches
 from zag_audit.runtime.integrations.hook.guard import Guard, is_open_shell
 from zag_audit.runtime.integrations.hook.protocol import HookCall
@@ -39,6 +42,7 @@ _ON_FILES: tuple[Capability, ...] = ("fs.read", "fs.write", "fs.delete")
 _FOLDER_ARGUMENTS = ("workdir", "working_directory", "dir_path", "directory", "cwd")
 _WORK_TREES = ".claude/worktrees/"
 _PATH_VARIABLES = ("XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+_GIT_EXCLUSION = "-- . ':!FILE'"
 _SHELLS = ("shell", "terminal")
 _LISTERS = ("find", "ls", "echo", "printf")
 _NAMES_ONLY = (*_LISTERS, "[", "[[", "test", "stat", "du", "realpath", "readlink", "basename", "dirname")
@@ -65,6 +69,7 @@ class CallJudge:
         self._folder = os.path.realpath(os.path.join(root, call.cwd or ""))
         self.decisions: dict[Request, HookDecision] = {}
         self._kinds: set[object] = set()
+        self._has_staged = False
         self.problem: str | None = None
         self.hint = ""
         """What the agent can do about a refusal."""
@@ -130,12 +135,12 @@ class CallJudge:
             if name in self._env and name in script
         ]
         steps = self._steps(parse_line("".join([*known, script])), self._folder)
-        hands_on = any(sign in script for sign in ("xargs", "find", "read", "(", "`"))
+        hands_on = any(sign in script for sign in ("xargs", "find", "read", "(", "`", *ARCHIVERS))
         for at, step in enumerate(steps):
             self._files(step)
             self._programs(step)
             for request in step.requests if hands_on else ():
-                if request.capability == "process.execute" and program_of(request.command) in _LISTERS:
+                if request.capability == "process.execute" and _lists_names(request.command):
                     bare = step._replace(command=replace(step.command, argv=request.command))
                     self._listing([*steps[:at], bare, *steps[at + 1 :]], at, script)
 
@@ -146,9 +151,7 @@ class CallJudge:
         root, step = str(self._root), steps[at]
         if not (uses := uses_of_names(steps, at, script, root, self._home)):
             return
-        files = named_files(
-            step.command.argv, root if UNKNOWN in step.folder else os.path.join(root, step.folder)
-        )
+        files = named_files(step.command.argv, self._folder_of(step), self._root)
         for use in uses:
             if use.capability == "fs.read" and not use.recursive:
                 self._reach(
@@ -157,10 +160,17 @@ class CallJudge:
             else:
                 each = [replace(use, path=relative_to_root(file, root)) for file in files]
                 self._files(step._replace(requests=each))
-        if any(each.effect == "deny" for each in self.decisions.values()):
-            self.hint = (
-                'This call would reach that file. Leave it out where it is listed, as with "find ! -name".'
-            )
+        if self._is_denied:
+            how = _GIT_EXCLUSION if program_of(step.command.argv) == "git" else '"find ! -path"'
+            self.hint = f"This call would reach that file. Leave it out where it is listed, as with {how}."
+
+    @property
+    def _is_denied(self) -> bool:
+        return any(each.effect == "deny" for each in self.decisions.values())
+
+    def _folder_of(self, step: Step) -> str:
+        """Return the folder that a command runs in, or the root if only the shell can work that out."""
+        return str(self._root) if UNKNOWN in step.folder else os.path.join(self._root, step.folder)
 
     def _steps(self, line: ShellLine, folder: str) -> list[Step]:
         """Return the commands of a line, and again each one that will not run where and as its text says."""
@@ -218,8 +228,12 @@ class CallJudge:
             if self._agent.hides_input and not has_input and is_open_shell(words):
                 self.problem = f"{self._agent.title} does not show its hook what is typed into an open shell."
                 self.hint = "Run each command by itself."
+            if program_of(words) == "git":
+                self._git(words, step)
+            elif program_of(words) in ARCHIVERS:
+                self._reach(packed_files(words, self._folder_of(step), self._root), "fs.read")
             if not (arguments_of(words) or program_of(words) in _NAMES_ONLY):
-                self._named_files(words, step)
+                self._named_files(without_exclusions(words), step)
             if searches_folders(words):
                 from zag_audit.runtime.integrations.hook.searches import command_search
 
@@ -228,6 +242,18 @@ class CallJudge:
                     paths = [str(self._root) if UNKNOWN in path else path for path in search.paths]
                     here = str(self._root) if UNKNOWN in step.folder else step.folder
                     self._search(search._replace(paths=paths), here)
+
+    def _git(self, words: tuple[str, ...], step: Step) -> None:
+        """Decide each file whose text a git command would show, from the work tree or from the history."""
+        from zag_audit.runtime.integrations.hook.git_contents import shown_files
+
+        if self._is_denied:
+            return
+        files = shown_files(words, self._folder_of(step), self._root, after_add=self._has_staged)
+        self._has_staged = self._has_staged or "add" in words
+        self._reach(((file, True) for file in files), "fs.read")
+        if self._is_denied:
+            self.hint = f"Git would show that file. Name other paths, or end with {_GIT_EXCLUSION}."
 
     def _named_files(self, words: tuple[str, ...], step: Step) -> None:
         """Take it that a program whose arguments we do not know reads each denied file that it names."""
@@ -251,7 +277,7 @@ class CallJudge:
     def _reach(self, reached: Iterable[tuple[str, bool]], capability: Capability) -> None:
         """Add the first of many files that the policy denies, and one for each rule that asks."""
         root, asking = str(self._root), set()
-        if any(each.effect == "deny" for each in self.decisions.values()):
+        if self._is_denied:
             return
         files = (
             (self._for_file(capability, path), is_met)
@@ -260,16 +286,18 @@ class CallJudge:
         )
         for request, is_met in files:
             decision = decide(self._policy, request)
-            # Every search of the root meets the policy and the log, which no rule can free.
+            # Every search of the root meets the policy, which is committed, and which no rule can free.
+            is_log = capability == "fs.read" and request.path.startswith((LOG, OBJECTS, RECOVERY))
             if (
                 decision.effect == "allow"
                 or decision.rule in asking
-                or (is_met and decision.ground == "protected")
+                or (is_met and decision.ground == "protected" and not is_log)
             ):
                 continue
             self._add(request)
             if decision.effect == "deny":
-                self.hint = "This call would reach that file. Name a narrower folder, or leave the file out."
+                what = '.workspace, as with "--exclude-dir=.workspace"' if is_log else "the file"
+                self.hint = f"This call would reach that file. Name a narrower folder, or leave out {what}."
                 return
             asking.add(decision.rule)
 
@@ -306,6 +334,15 @@ class CallJudge:
         if not os.path.isabs(request.path) or os.path.isabs(path):  # or it is only another way to the root
             yield request
         yield from (replace(request, path=each) for each in _with_original(path))
+
+
+def _lists_names(words: tuple[str, ...]) -> bool:
+    """Return whether a command prints names of files that zag can work out."""
+    if program_of(words) == "git":
+        from zag_audit.runtime.integrations.hook.git_contents import lists_names
+
+        return lists_names(words)
+    return program_of(words) in _LISTERS or (program_of(words) == "rg" and "--files" in words)
 
 
 def _with_original(path: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The files that `find`, `ls` or `echo` names, and what the commands that take those names do to them.
+"""The files that `find`, `ls`, `echo`, git or `rg --files` names, and what other commands then do to them.
 
 A filter between the two is taken to let every name through, so the list may be too long.
 """
@@ -10,9 +10,13 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from pathlib import Path
 
 from zag_audit.core.errors import ZagError
+from zag_audit.runtime.integrations.hook.archives import packs_listed_files
+from zag_audit.runtime.integrations.hook.git_contents import listed_files
 from zag_audit.runtime.integrations.hook.globs import matches
+from zag_audit.runtime.integrations.hook.searches import command_search, files_in
 from zag_audit.workspace.policy.requests import Request, relative_to_root
 from zag_audit.workspace.policy.shell.lines import UNKNOWN, ShellCommand, ShellLine, Words
 from zag_audit.workspace.policy.shell.operands import arguments_of, program_of
@@ -53,6 +57,11 @@ def uses_of_names(steps: Sequence[Step], at: int, script: str, root: str, home: 
         for request in step.requests
         if request.path == relative_to_root(UNKNOWN, root, step.folder) and _acts_on_the_file(request)
     }
+    runs = (
+        each for step in (*users, *piped) for each in step.requests if each.capability == "process.execute"
+    )
+    if packer := next((each.command for each in runs if packs_listed_files(each.command)), None):
+        uses.setdefault("fs.read", Request("fs.read", command=packer))
     if is_find and "-delete" in words:
         uses.setdefault("fs.delete", Request("fs.delete", command=words))
     return list(uses.values())
@@ -74,8 +83,13 @@ def _acts_on_the_file(request: Request) -> bool:
     return program_of(request.command) not in spared.get(request.capability, ())
 
 
-def named_files(words: Words, folder: str) -> list[str]:
+def named_files(words: Words, folder: str, root: Path) -> list[str]:
     """Return the absolute paths of the files and folders that a command names."""
+    if program_of(words) == "git":
+        return listed_files(words, folder, root)
+    if program_of(words) == "rg":  # with a pattern, its operands are read as those of a search
+        search = command_search(("rg", "-e.", *words[1:]), has_input=False)
+        return [file for file, _ in files_in(search, folder, root)] if search else []
     if program_of(words) == "find":
         return [os.path.join(folder, path) for path in _found(words, folder)]
     given = [word for word in words[1:] if word[:1] != "-"]
