@@ -34,11 +34,13 @@ def test_the_baseline_accepts_what_a_person_saw_and_passes_nothing(logged, path,
     assert (run.status, run.result(RULE)) == (status, "failed")
 
 
-def test_a_waiver_accepts_only_the_logs_that_it_names(logged):
-    waiver = f"{{rule: {RULE}, paths: [logs/a.jsonl], reason: Read., owner: me, expires: 2999-01-01}}"
+@pytest.mark.parametrize("rule", [RULE, "agent"])
+def test_a_waiver_accepts_a_missing_log_but_no_line_of_one(logged, rule):
+    waiver = f"{{rule: {rule}, reason: Read., owner: me, expires: 2999-01-01}}"
     run = logged.config(f"agents: {{logs: [logs]}}\nwaivers: [{waiver}]").check("--select", RULE)
+    assert (run.status, "A waiver cannot accept" in run.out) == (1, rule == RULE)
+    run = logged.config(f"agents: {{logs: [absent]}}\nwaivers: [{waiver}]").check("--select", RULE)
     assert (run.status, run.result(RULE)) == (0, "failed")
-    assert logged.write("logs/b.jsonl", transcript(ODD)).check("--select", RULE).status == 1
 
 
 def test_a_missing_log_fails_until_a_person_accepts_that(repo):

@@ -11,12 +11,15 @@ from pathlib import Path
 
 from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.core.findings import Accepted, AcceptedBy, Finding
+from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Location
 from zag_audit.gate.baseline import BASELINE_FILE, BaselineEntry, match
 from zag_audit.gate.report import Notice, Report
 from zag_audit.project.config import Waiver
 from zag_audit.project.globs import matcher, typo_hint
 from zag_audit.project.project import Project
+
+_UNEXAMINED = "agent/unexamined-action"
 
 
 def rule_waivers(project: Project) -> list[Waiver]:
@@ -30,7 +33,12 @@ def requirement_waivers(project: Project) -> list[Waiver]:
 
 
 def covers(waiver: Waiver, rule: str, path: str) -> bool:
-    """Return whether a waiver names this rule or its family, and this path. Its expiry is not checked."""
+    """Return whether a waiver names this rule or its family, and this path. Its expiry is not checked.
+
+    No waiver covers the unexamined lines of an agent's log, since it would also cover those that come later.
+    """
+    if rule == _UNEXAMINED and path != CONFIG_FILE:
+        return False
     in_place = not waiver.paths or matcher(waiver.paths)(path)
     return in_place and waiver.rule in (rule, rule.partition("/")[0])
 
@@ -75,7 +83,12 @@ def apply_waivers(report: Report, project: Project, whole: bool) -> None:
         # 2. An unexpired waiver accepts the findings that it covers.
         elif covered:
             _accept(report, covered, "waiver", f"{waiver.reason} ({waiver.owner}, until {waiver.expires})")
-        # 3. A waiver that covers nothing is unused, if the run was complete.
+        # 3. A waiver for lines that only the baseline accepts gets a notice that says so.
+        elif waiver.rule == _UNEXAMINED and any(each.rule == _UNEXAMINED for each in report.findings):
+            message = "A waiver cannot accept the lines of a log, since it would also accept later ones."
+            hint = f'Remove it, read the lines, and run "zag-audit baseline --select {_UNEXAMINED}".'
+            report.notices.append(Notice("unused-waiver", waiver.target.location, message, hint))
+        # 4. A waiver that covers nothing is unused, if the run was complete.
         elif whole and not (report.errors or any(result.unfetched for result in results)):
             wrong = (path for path in waiver.paths or () if not any(map(matcher((path,)), project.files)))
             hint = next(filter(None, (typo_hint(path, project.files) for path in wrong)), "Remove it.")
