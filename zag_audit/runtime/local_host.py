@@ -14,7 +14,7 @@ from zag_audit.workspace.policy.capabilities import SandboxLevel
 if TYPE_CHECKING:
     from zag_audit.runtime.hosts.changes import StatusCache
     from zag_audit.runtime.sandbox.manager import SandboxManager
-    from zag_audit.runtime.sandbox.sparse import StaleFiles
+    from zag_audit.runtime.sandbox.spec import SandboxPlanner
 
 
 class LocalHost:
@@ -42,7 +42,7 @@ class LocalHost:
         self._hidden = hidden
         self._sandboxes: SandboxManager | None = None
         self._statuses: StatusCache | None = None
-        self._stale: StaleFiles | None = None
+        self._planner: SandboxPlanner | None = None
 
     def resolve(self, path: str) -> str:
         return files.resolve(self.root, path)
@@ -71,11 +71,11 @@ class LocalHost:
             self._sandboxes = SandboxManager(
                 Path(self.root), self._env, self._accepted, self._readable, self._passed, self._hidden
             )
-            self._stale = self._sandboxes.planner.stale
+            self._planner = self._sandboxes.planner
         return self._sandboxes.sandbox_for(grants)
 
     def take_warnings(self) -> list[str]:
-        return self._stale.take_warnings() if self._stale else []
+        return self._planner.take_warnings() if self._planner else []
 
     def watch(self, named: Sequence[str]) -> Callable[[], list[FileChange]]:
         from zag_audit.runtime.git.inspection import repository_at

@@ -203,6 +203,8 @@ class _BubblewrapOptions:
                 yield from ("--ro-bind-fd", self._open_for_mount(path), path)
             case "swapped":
                 yield from ("--ro-bind-fd", self._open_for_mount(self._plan.links[path]), path)
+            case "rewritten":
+                yield from ("--ro-bind-data", self.data(self._spec.rewritten[path]), path)
             case "writable":
                 yield from self._pins(path)
                 yield from ("--bind", path, path)

@@ -25,6 +25,9 @@ from zag_audit.runtime.sandbox.restrictions import nested_git_folders
 
 _CARRIED_OVER = ("user.name", "user.email", "init.defaultbranch", "core.autocrlf", "safe.directory")
 _REDIRECTS = ("commondir", "config.worktree")
+_CREDENTIAL = re.compile(
+    r"(?im)(?<=://)[^\s/\"]*:[^\s/\"]*@|(?:(?<=https://)|(?<=http://))[^\s/\"]+@|\bextraheader\s*=.*"
+)
 _SPECIAL = re.compile(r"[][*?\\ ]")
 _INDEX_ENTRY = re.compile(rb"([^\0]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n")
 
@@ -207,6 +210,13 @@ class SandboxGitPaths:
             return GitRunner(SANDBOX_PLANNING, self._root, self._git, self._env).run(*arguments).stdout
         except (OSError, subprocess.TimeoutExpired):
             return b""
+
+
+def without_credentials(controls: Sequence[Path]) -> dict[Path, bytes]:
+    """Return the text of each git config file that has a login in an address or a header, less that login."""
+    configs = set(map(real_path, filter(os.path.isfile, controls)))
+    found = {path: _CREDENTIAL.subn("", _text(path)) for path in configs}
+    return {path: os.fsencode(text) for path, (text, count) in found.items() if count}
 
 
 def lacks_times(indexed: Mapping[Path, IndexedStat]) -> bool:

@@ -12,11 +12,14 @@ TMP = Path("/tmp")
 _SPARE_HOME = Path("/dev/shm/home")  # no workspace can cover this place
 _steps = attrgetter("parts")  # quicker to compare than paths
 
-MountKind = Literal["private", "shown", "writable", "read-only", "link", "bare", "hidden", "swapped"]
+MountKind = Literal[
+    "private", "shown", "writable", "read-only", "link", "bare", "hidden", "swapped", "rewritten"
+]
 """How a path appears in the sandbox.
 
 A "private" folder is new and writable. A "bare" one is read-only, and holds only what is mounted in it.
-A "shown" path is a read-only one from outside the workspace. A "swapped" folder shows another's entries.
+A "shown" path is a read-only one from outside the workspace. A "swapped" folder shows another's entries,
+and a "rewritten" file shows other text.
 """
 
 
@@ -50,6 +53,9 @@ def layout(spec: SandboxSpec) -> MountLayout:
     for path in sorted(spec.read_only, key=_steps):
         if around(path) == "writable":
             mounts[path] = "read-only"
+    for path in spec.rewritten:
+        if around(path) in ("shown", "writable", "read-only"):
+            mounts[path] = "rewritten"
     if (own := spec.root / WORKSPACE_FOLDER).is_dir():
         mounts[own] = "bare"
         for path in own.iterdir():
@@ -57,7 +63,7 @@ def layout(spec: SandboxSpec) -> MountLayout:
             if path.is_symlink():
                 links[path] = path.readlink()
     for path in sorted(spec.hidden, key=_steps):
-        if around(path) in ("shown", "writable", "read-only", "bare"):
+        if around(path) in ("shown", "writable", "read-only", "bare", "rewritten"):
             mounts[path] = "bare" if path == spec.root else "hidden"  # a command needs a place to start
     for path, other in spec.swapped.items():
         if around(path) not in (None, "private"):

@@ -97,6 +97,7 @@ class SandboxManager:
         ) -> Process:
             cleanup.callback(lambda: self.processes.live or spec.repair())
             cleanup.callback(_remove, spec.unwanted)
+            cleanup.callback(spec.set_aside)
             first, on_output = spec.sparse.around(first, on_output, cleanup)
             return LiveProcess(
                 self.processes, start(argv, folder, first, cleanup), on_output, cleanup.pop_all()

@@ -63,4 +63,4 @@ def blueprint(spec: SandboxSpec, plan: MountLayout) -> object:
         # A new file can take an old one's number, unless a mount holds the old one.
         is_held = plan.mounts.get(path) in ("shown", "writable")
         stamps[path] = facts.st_dev, facts.st_ino, 0 if is_held else facts.st_ctime_ns
-    return plan, stamps, spec.env, spec.home_files, spec.network, spec.indexed
+    return plan, stamps, spec.env, spec.home_files, spec.network, spec.indexed, spec.rewritten

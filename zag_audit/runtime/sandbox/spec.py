@@ -15,6 +15,7 @@ from zag_audit.core.layout import WORKSPACE_FOLDER
 from zag_audit.runtime.git.inspection import GitQueryError, repository_at
 from zag_audit.runtime.hosts import files
 from zag_audit.runtime.hosts.host import CommandGrants, SandboxError
+from zag_audit.runtime.sandbox.agent_settings import AgentSettings
 from zag_audit.runtime.sandbox.environment import (
     SYSTEM,
     command_variables,
@@ -23,7 +24,7 @@ from zag_audit.runtime.sandbox.environment import (
     toolchain_paths,
     version_manager_variables,
 )
-from zag_audit.runtime.sandbox.git_paths import IndexedStat, SandboxGitPaths, lacks_times
+from zag_audit.runtime.sandbox.git_paths import IndexedStat, SandboxGitPaths, lacks_times, without_credentials
 from zag_audit.runtime.sandbox.history import DeniedHistory
 from zag_audit.runtime.sandbox.restrictions import Restriction, has_network, may_change_git, restriction
 from zag_audit.runtime.sandbox.sparse import SparseCheckout, StaleFiles
@@ -81,6 +82,10 @@ class SandboxSpec(NamedTuple):
 
     This is how git's packs come to hold no denied file.
     """
+    rewritten: Mapping[Path, bytes]
+    """Each git config file that holds a credential, with the text that the command sees in its place."""
+    set_aside: Callable[[], None]
+    """A function that renames the settings of other agents which the command has created."""
     repair: Callable[[], None]
     """A function that restores denied files' true text where a sandboxed git has left placeholders.
 
@@ -102,6 +107,7 @@ class SandboxPlanner:
     ) -> None:
         self.root = root
         self.stale = StaleFiles(root)
+        self._agent_settings = AgentSettings(root)
         home = Path(env.get("HOME", ""))
         self._home = home = real_path(home if home.is_absolute() else Path(os.path.expanduser("~")))  # noqa: PTH111
         bases = (Path(each.get("XDG_CONFIG_HOME", "")) for each in (env, os.environ))
@@ -120,6 +126,10 @@ class SandboxPlanner:
         self._secrets = {real_path(path) for path in secrets if os.access(path, os.R_OK)}
         self._secrets -= {root, *root.parents, *further}
 
+    def take_warnings(self) -> list[str]:
+        """Return and clear the warnings about what commands have left for a person to fix."""
+        return [*self.stale.take_warnings(), *self._agent_settings.take_warnings()]
+
     def spec(self, grants: CommandGrants, *, with_mounts: bool = True) -> SandboxSpec:
         """Return what one command may see and change, given the workspace as it is now.
 
@@ -131,6 +141,7 @@ class SandboxPlanner:
           credentials, unless a trusted setting names one as readable.
         - Git's config and hooks are read-only, since they run later outside the sandbox. The rest of the
           git folder is writable only for a command that may change git.
+        - The settings of other agents are read-only too, and git's config shows no credential.
         - With mounts, git's objects show no text that only a denied file holds.
         - Outside the workspace, none of the user's files is writable, except the repository's git folder.
         """
@@ -149,7 +160,11 @@ class SandboxPlanner:
         network = has_network(grants)
 
         # 3. List the paths to hide, and the paths to make read-only.
-        hidden, read_only = self._protected_paths(reading, writing, git, hooks, is_git_open=is_git_open)
+        controls = list(repository.control_files(git))
+        hidden, read_only = self._protected_paths(
+            reading, writing, [*hooks, *controls, *([] if is_git_open else git)]
+        )
+        absent_settings = [] if writing.is_total else self._agent_settings.absent()
         inside = sorted(path for path in hidden if root in path.parents)
 
         # 4. Find the hidden files that git tracks. Their stand-ins must look unchanged to git.
@@ -205,18 +220,14 @@ class SandboxPlanner:
             indexed=indexed,
             unwanted=repository.absent_redirects(git) if is_git_open else (),
             swapped=swapped,
+            rewritten=without_credentials(controls),
+            set_aside=partial(self._agent_settings.set_aside, absent_settings),
             repair=partial(_repair_all, root, covered, reading),
             sparse=sparse,
         )
 
     def _protected_paths(
-        self,
-        reading: Restriction,
-        writing: Restriction,
-        git: Sequence[Path],
-        hooks: Sequence[Path],
-        *,
-        is_git_open: bool,
+        self, reading: Restriction, writing: Restriction, of_git: Sequence[Path]
     ) -> tuple[set[Path], set[Path]]:
         """Return the hidden and the read-only paths: those of the policy, and those always protected."""
         root = self.root
@@ -227,8 +238,7 @@ class SandboxPlanner:
         )
         # Zag goes on to import its own files, outside the sandbox.
         own = [Path(sys.prefix)] if real_path(Path(sys.prefix)) != root else []
-        controls = self._repository.control_files(git)
-        read_only.update(existing_real_paths([*own, *hooks, *controls, *([] if is_git_open else git)]))
+        read_only.update(existing_real_paths([*own, *of_git, *self._agent_settings.existing()]))
         return hidden, read_only
 
     def _socket(self) -> Iterator[Path]:
