@@ -6,12 +6,10 @@ program. If the selection cannot be worked out, every file in the history counts
 
 # ruff: noqa: PTH112, PTH118 - paths are text here
 import os
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from zag_audit.core.errors import ZagError
-from zag_audit.core.git import USER_QUERY, GitRunner, split_fields, without_filters
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.workspace.policy.shell.lines import UNKNOWN, Words
 
@@ -192,11 +190,15 @@ class _Query:
     def _from_top(self, names: bytes | None) -> list[str]:
         """Return the paths that git printed from the top of the work tree, each once."""
         top = os.fsdecode((names and self._git("rev-parse", "--show-toplevel")) or b"").removesuffix("\n")
-        each_once = dict.fromkeys(name.lstrip("\n") for name in split_fields(names))
+        each_once = dict.fromkeys(name.lstrip("\n") for name in os.fsdecode(names or b"").split("\0"))
         return [os.path.join(top or self._root, name) for name in each_once if name]
 
     def _git(self, *arguments: str, reads_files: bool = False) -> bytes | None:
         """Return what git prints, or None if it fails. Where it reads files, no content filter runs."""
+        import subprocess
+
+        from zag_audit.core.git import USER_QUERY, GitRunner, split_fields, without_filters
+
         keys = split_fields(self._git("config", "-z", "--name-only", "--list")) if reads_files else []
         filters = {key[len("filter.") :].rpartition(".")[0] for key in keys if key.startswith("filter.")}
         # A folder that the line has yet to make may become a clone or a work tree of this repository.
