@@ -27,7 +27,7 @@ from zag_audit.workspace.settings.file import SettingsFile, dotted_key, shown_in
 
 
 @click.command()
-@click.option("--init", "starts", is_flag=True, help="Write a safe first policy, and trust it.")
+@click.option("--init", "starts", is_flag=True, help="Write a safe starter policy, and trust it.")
 @click.option("--trust", "trusts", is_flag=True, help="Show the policy and the settings, and trust them.")
 @click.option("--policy", "given", type=Path, metavar="FILE", help="Trust this file for one run.")
 @format_option()
@@ -36,7 +36,7 @@ def policy(root: Path, starts: bool, trusts: bool, given: Path | None, form: str
     """Show the policy in force, write one, or trust it.
 
     A file allows nothing while it has a mistake, or until you trust it. The exit status is then 1.
-    The first policy also opens the host of each provider whose key you have set.
+    The starter policy also opens the host of each provider whose key you have set.
     """
     if starts + trusts + bool(given) > 1:
         raise ZagError("--init, --trust and --policy do not go together.", "Give one of them.")

@@ -6,6 +6,7 @@ program. If the selection cannot be worked out, every file in the history counts
 
 # ruff: noqa: PTH112, PTH118 - paths are text here
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class _GitCall(NamedTuple):
     paths: list[str]
     """The words after `--`."""
 
-    def has(self, pattern: LazyPattern) -> bool:
+    def has(self, pattern: re.Pattern[str]) -> bool:
         """Return whether one of the options matches."""
         return any(map(pattern.fullmatch, self.options))
 
