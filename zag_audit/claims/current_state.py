@@ -31,6 +31,7 @@ from zag_audit.ledger.entries import (
 )
 from zag_audit.ledger.freshness import CurrentDigests, History, newest, report_stamps, scope_of
 from zag_audit.ledger.store import SUFFIX, Ledger, LedgerLine
+from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.history import changed_beyond_text, first_commit_of
 from zag_audit.project.project import Project
 from zag_audit.project.snapshot import METHOD, WorkTreeSnapshot, portable_name
@@ -43,7 +44,7 @@ _SECONDS_TO_WRITE = 5
 
 def snapshot_of(project: Project) -> WorkTreeSnapshot:
     """Return a snapshot of the project's files, without the ledger's recordings."""
-    return WorkTreeSnapshot(project.root, (project.ledger, project.own_ledger))
+    return WorkTreeSnapshot(project.root, (project.ledger, project.own_ledger), DigestCache(project.cache))
 
 
 def check_listing(
@@ -161,6 +162,10 @@ class CurrentState:
     def paths(self) -> set[str]:
         """The paths of the project's files, without the test and scanner reports that the ledger names."""
         return set(self._snapshot.paths) - self._ledger.reports
+
+    def has_uncommitted(self, commit: str) -> bool:
+        """Return whether any of the project's `paths` differs from a commit."""
+        return self._snapshot.has_uncommitted(commit, self._ledger.reports)
 
     def digest(self) -> str:
         """Return the digest of all input files."""

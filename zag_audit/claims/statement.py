@@ -4,7 +4,6 @@ It also builds the context that every report shows: the ledger's state, the waiv
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 from msgspec import Struct
@@ -105,12 +104,10 @@ def open_evaluator(
     Raises an error if the ledger fails to verify, or if the settings name something unknown.
     """
     require_valid_settings(project)
-    with ThreadPoolExecutor(1) as meanwhile:  # git and the evaluator each look at every file
-        uncommitted = meanwhile.submit(history.uncommitted, project.root)
-        verification = verify(project).require_valid()
-        evaluator = ClaimEvaluator(project, verification.ledger)
+    verification = verify(project).require_valid()
+    evaluator = ClaimEvaluator(project, verification.ledger)
     evaluator = ExcerptEvaluator(evaluator, only) if only else evaluator
-    context = _context(evaluator, verification, uncommitted.result())
+    context = _context(evaluator, verification)
     coverage = [each for each in _coverage(project, about) if not only or each.standard in evaluator.only]
     return evaluator, replace(context, coverage=coverage)
 
@@ -127,14 +124,14 @@ def gap_views(ledger: Ledger, trusted: dict[str, str]) -> list[GapView]:
     return sorted(views, key=lambda view: view.at)
 
 
-def _context(evaluator: ClaimEvaluator, verification: Verification, uncommitted: set[str]) -> Context:
+def _context(evaluator: ClaimEvaluator, verification: Verification) -> Context:
     project = evaluator.project
     commit = history.head_commit(project.root)
     return Context(
         project=project.config.project.name or project.root.name,
         as_of=project.today,
         commit=commit,
-        dirty=commit is not None and history.any_changed(uncommitted, evaluator.current_state.paths),
+        dirty=commit is not None and evaluator.current_state.has_uncommitted(commit),
         ledger=evaluator.ledger.name,
         recordings=len(evaluator.ledger.recordings),
         verification=verification.levels,

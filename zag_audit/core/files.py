@@ -3,7 +3,9 @@
 import os
 import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from zag_audit.core.errors import ZagError
@@ -156,9 +158,19 @@ def stamp_of(file: str | os.PathLike[str]) -> Stamp | None:
         return None
 
 
-def stamp_from(status: os.stat_result) -> Stamp:
-    """Return the ctime, mtime, size and inode from a `stat` result. They show whether a file was written."""
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
+stamp_from: Callable[[os.stat_result], Stamp] = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
+"""Return the ctime, mtime, size and inode from a `stat` result. They show whether a file was written."""
+
+
+def stamps_of(prefix: str, paths: list[str], stat: Callable[[str], os.stat_result]) -> list[Stamp]:
+    """Return the stamps of many files, each at `prefix` plus its path. One that fails gets zeros."""
+    found, rest = list[Stamp](), map(stamp_from, map(stat, map(prefix.__add__, paths)))
+    while len(found) < len(paths):
+        try:
+            found.extend(rest)
+        except OSError:
+            found.append((0, 0, 0, 0))
+    return found
 
 
 def resolves_through(path: Path, root: Path) -> bool:

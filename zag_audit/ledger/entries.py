@@ -385,6 +385,8 @@ def digest_of(listing: Listing) -> str:
 
 def difference(before: Listing, after: Listing) -> Difference:
     """Return the files changed, added and removed between two mappings of path to digest."""
+    if before == after:
+        return Difference()
     return Difference(
         sorted(name for name, digest in after.items() if before.get(name, digest) != digest),
         sorted(after.keys() - before.keys()),

@@ -17,6 +17,8 @@ Rows = Mapping[str, str | None]
 """The rows that one stored list sets, with None for a row that it removes from its base."""
 
 _MOST_ROWS_IN_MEMORY = 100
+_SPARE_ROWS = 200_000
+"""How many rows of longer lists stay in memory too, which saves reading them twice."""
 _MOST_CACHED = 8
 
 
@@ -37,10 +39,13 @@ class ListIndex:
         self._read_rows = read_rows
         self._links: dict[str, list[ListLink]] = defaultdict(list)
         self._cache: dict[str, Listing] = {}
+        self._spare_rows = _SPARE_ROWS
 
     def add(self, recording: str, line: int, digest: str, base: str | None, rows: Rows) -> None:
         """Note that a line of a recording stores the list with this digest."""
-        kept = rows if len(rows) <= _MOST_ROWS_IN_MEMORY else None
+        kept = rows if len(rows) <= max(_MOST_ROWS_IN_MEMORY, self._spare_rows) else None
+        if kept and len(kept) > _MOST_ROWS_IN_MEMORY:
+            self._spare_rows -= len(kept)
         self._links[digest].append(ListLink(recording, line, base, kept))
 
     def complete(self) -> set[str]:
@@ -55,16 +60,20 @@ class ListIndex:
             waiting += built_on.pop(digest, [])
         return found
 
-    def get(self, digest: str) -> Listing | None:
-        """Return the list with this digest, or None if the ledger does not hold all of it."""
+    def get(self, digest: str, expected: Listing | None = None) -> Listing | None:
+        """Return the list with this digest, or None if the ledger does not hold all of it.
+
+        `expected` is a list that is known to have this digest. To compare with it is quicker than to hash.
+        """
         if digest not in self._cache:
             if not (chain := self.chain(digest, known=self._cache)):
                 return None
             rows: dict[str, str | None] = dict(self._cache.get(chain[0].base or "", {}))
             for link in chain:
                 rows.update(self._read_rows(link.recording, link.line) if link.rows is None else link.rows)
-            listing = {name: value for name, value in rows.items() if value is not None}
-            if digest_of(listing) != digest:
+            if expected is not None and rows == expected:
+                listing = expected
+            elif digest_of(listing := {k: v for k, v in rows.items() if v is not None}) != digest:
                 return None
             self._cache[digest] = listing
             if len(self._cache) > _MOST_CACHED:

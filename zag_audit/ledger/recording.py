@@ -70,7 +70,7 @@ class _NewLists:
 
     def add(self, digest: str, listing: Listing, bases: Iterator[str | None]) -> None:
         """Store a list unless the ledger has it. `bases` yields the digests of lists that may be like it."""
-        if self._get(digest) is None:
+        if digest not in self._added and self._ledger.lists.get(digest, listing) is None:
             found = {base: rows for base in set(bases) if base and (rows := self._get(base))}
             self.stored.append(shortest_form(digest, listing, dict(sorted(found.items()))))
             self._added[digest] = listing

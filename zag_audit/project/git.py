@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from zag_audit.core.errors import ZagError, unknown_name_error
-from zag_audit.core.git import AUDIT, AUDIT_ELSEWHERE, GitRunner, split_fields
+from zag_audit.core.git import AUDIT, AUDIT_ELSEWHERE, GitRunner
 
 
 def git(folder: Path, *arguments: str, other_repository: bool = False) -> bytes | None:
@@ -22,28 +22,6 @@ def git(folder: Path, *arguments: str, other_repository: bool = False) -> bytes 
 def is_ignored(folder: Path, path: str) -> bool:
     """Return whether git ignores a path."""
     return git(folder, "check-ignore", "--quiet", "--", path) is not None
-
-
-def listed_files(
-    folder: Path, *within: str, portable: bool = False, other_repository: bool = False
-) -> list[str] | None:
-    """Return the tracked files and the new ones that are not ignored, or None outside a work tree.
-
-    `portable` leaves out the ignore rules that only this clone has.
-    """
-    rules = "--exclude-per-directory=.gitignore" if portable else "--exclude-standard"
-    listing = git(
-        folder,
-        "ls-files",
-        "-z",
-        "--cached",
-        "--others",
-        rules,
-        "--",
-        *within,
-        other_repository=other_repository,
-    )
-    return None if listing is None else split_fields(listing)
 
 
 def git_text(folder: Path, *arguments: str) -> str | None:

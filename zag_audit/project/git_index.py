@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ _SPECIAL_ROW = re.compile(rb"\0(?:S (\d+)|\S (100755|120000|160000)) (\w+) \d\t(
 _LINE_ENDS_ROW = re.compile(
     rb"i/(\S*) +w/(\S*) +attr/([^\t]*)\t([^\0]+)\0(?:(?:  .*\n)*?  size: (\d+)\t.*\n)?"
 )
-_MOST_PATHSPECS = 200  # git compares each with every file
+MOST_PATHSPECS = 200  # git compares each with every file
 
 
 class GitIndex:
@@ -37,6 +37,11 @@ class GitIndex:
             if skipped_mode:
                 self.skipped.add(path)
 
+    @property
+    def special(self) -> Iterable[str]:
+        """The paths that the index holds as executables, links or submodules, or as not checked out."""
+        return self._modes
+
     def is_executable(self, path: str, on_disk: bool) -> bool:
         """Return whether git would store a file as executable, given the executable bit that it has on disk.
 
@@ -56,7 +61,7 @@ class GitIndex:
 
     def stored_without_crlf(self, sizes: Mapping[str, int]) -> set[str]:
         """Return the files whose CRLF line ends git would store as LF. `sizes` maps their paths to sizes."""
-        named = list(sizes) if len(sizes) <= _MOST_PATHSPECS else []
+        named = list(sizes) if len(sizes) <= MOST_PATHSPECS else []
         which = ("--cached", "--others", "--exclude-per-directory=.gitignore", "--", *named)
         rows = self._git("--literal-pathspecs", "ls-files", "-z", "--eol", "--debug", *which)
         converted = set()
@@ -91,6 +96,14 @@ def indexed_files(folder: Path, *within: str, other_repository: bool = False) ->
     arguments = ("-z", "-t", "--cached", "--others", "--exclude-standard", "--", *within)
     rows = split_fields(git(folder, "ls-files", *arguments, other_repository=other_repository))
     return {row[2:]: row[0] == "S" for row in rows}
+
+
+def portable_files(folder: Path, *, other_repository: bool = False) -> tuple[list[str], list[str]]:
+    """Return the new files and the tracked ones. Ignore rules that only this clone has do not apply."""
+    arguments = ("-z", "-t", "--cached", "--others", "--exclude-per-directory=.gitignore")
+    rows = b"\0" + (git(folder, "ls-files", *arguments, other_repository=other_repository) or b"")
+    new = list(map(os.fsdecode, re.findall(rb"\0\? ([^\0]+)", rows)))
+    return new, re.findall(r"\0[^?] ([^\0]+)", os.fsdecode(rows))
 
 
 def ignored_files(folder: Path) -> list[str]:

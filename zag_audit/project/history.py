@@ -28,14 +28,6 @@ def head_commit(root: Path) -> str | None:
     return git_text(root, "rev-parse", "--verify", "--quiet", "HEAD")
 
 
-def uncommitted(root: Path) -> set[str]:
-    """Return the paths that differ from the last commit, untracked ones included."""
-    changed = git(
-        root, "diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "HEAD", "--"
-    )
-    return set(split_fields(changed)) | untracked(root)
-
-
 def untracked(root: Path) -> set[str]:
     """Return the paths that git neither tracks nor ignores."""
     new = git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")

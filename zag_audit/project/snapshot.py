@@ -13,83 +13,27 @@ import stat
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from hashlib import sha256
-from itertools import chain, filterfalse
+from itertools import chain, compress, filterfalse
+from operator import ne
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
+from zag_audit.core.cache import Cache
 from zag_audit.core.errors import ZagError
-from zag_audit.core.files import Stamp, stamp_from, stamp_of
+from zag_audit.core.files import Stamp, stamp_from, stamps_of
 from zag_audit.core.location import Location
-from zag_audit.core.unfetched_files import pointer_target
+from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.files import outside_packs, relative_to, walk
-from zag_audit.project.git import git_text, listed_files
-from zag_audit.project.git_index import GitIndex
+from zag_audit.project.git import git_text
+from zag_audit.project.git_index import GitIndex, portable_files
 from zag_audit.project.globs import fixed_start, matcher
+from zag_audit.project.hashing import hash_text
+from zag_audit.project.history import any_changed
 from zag_audit.project.ignored_files import IgnoredFiles
 from zag_audit.project.outputs import own_outputs
-
-if TYPE_CHECKING:
-    from _hashlib import HASH
-
-_BINARY_TEST_BYTES = 8000  # git calls a file binary if it has a zero byte this early
-_CHUNK = 2**20
-
-
-class ContentDigest(NamedTuple):
-    """The digest of a file's contents, with the facts needed to work out how git would store the file."""
-
-    sha256: str
-    without_crlf: str | None = None
-    """The digest of a file with each CRLF read as a line feed. None if the file is binary or has no CR."""
-    is_lfs_pointer: bool = False
-    """Whether the file is a Git LFS pointer. If so, `sha256` is that of the file to which it points."""
-
-
-class LineFeedHash:
-    """A running SHA-256 of a stream of bytes in which each CRLF is read as a line feed."""
-
-    def __init__(self, earlier: "HASH | None" = None) -> None:
-        """Start a new hash, or go on from the hash of `earlier` bytes that hold no CR."""
-        self._hash, self._held = earlier.copy() if earlier else sha256(), b""
-
-    def update(self, chunk: bytes) -> None:
-        text = self._held + chunk
-        self._held = b"\r" if text.endswith(b"\r") else b""  # its line feed may start the next chunk
-        self._hash.update(text.removesuffix(self._held).replace(b"\r\n", b"\n"))
-
-    def finish(self) -> str:
-        """End the stream, and return its digest."""
-        self._hash.update(self._held)
-        return self._hash.hexdigest()
-
-
-def hash_contents(descriptor: int, size: int) -> ContentDigest:
-    """Hash an open file of about `size` bytes, in constant memory."""
-    chunk = os.read(descriptor, min(size + 1, _CHUNK))
-    if target := pointer_target(chunk):
-        return ContentDigest(target, is_lfs_pointer=True)
-    if len(chunk) == size and 13 not in chunk:
-        return ContentDigest(sha256(chunk).hexdigest())
-    is_text = chunk.find(0, 0, _BINARY_TEST_BYTES) < 0
-    raw, folded = sha256(), None
-    while chunk:
-        if is_text and not folded and 13 in chunk:
-            folded = LineFeedHash(raw)
-        raw.update(chunk)
-        if folded:
-            folded.update(chunk)
-        chunk = os.read(descriptor, _CHUNK)
-    return ContentDigest(raw.hexdigest(), folded.finish() if folded else None)
-
-
-def hash_text(text: str) -> str:
-    """Return the SHA-256 of a string, such as a commit id, that takes the place of a file's contents."""
-    return sha256(os.fsencode(text)).hexdigest()
-
+from zag_audit.project.uncommitted import modified_files
 
 METHOD = 2
 """The version of the method that lists and digests the files of a new ledger entry. Release 0.1.0 used 1."""
@@ -102,17 +46,18 @@ _LOG = (".workspace/events.jsonl", ".workspace/objects/")
 _RUN_BIT = "+x"
 _ABSENT = "absent"
 COARSEST_CLOCK_NS = 3 * 10**9  # a file can change within one tick of a disk's clock and keep its times
-_OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK"))
 
 
 class WorkTreeSnapshot:
     """The digests of a work tree's files at one moment. Each file is read on first use, and at most once."""
 
-    def __init__(self, root: Path, ledgers: Collection[Path] = ()) -> None:
+    def __init__(self, root: Path, ledgers: Collection[Path] = (), cache: DigestCache | None = None) -> None:
         self.root = root
         self.ignored: set[str] = set()
         """The normalised paths of the git-ignored files that evidence's input globs have matched so far."""
         self._ledgers = ledgers
+        self._cache = cache or DigestCache(Cache(root, enabled=False))
+        self._untracked: set[str] = set()
         self._prefix = f"{root}/"
         self._indexes: dict[str, GitIndex] = {}
         """The git index of the repository and of each one inside it, by the prefix of its paths."""
@@ -169,6 +114,7 @@ class WorkTreeSnapshot:
                 - seen
             )
             listing |= self._digests_of(pending, less)
+        self._cache.save(self._stamps.values(), len(self._listed))
         # 2. Use the digest without CRLF wherever git would store the file so.
         listing |= self._apply_line_end_rules(listing)
         # 3. For an entry of method 1, put back the digests that this method gave.
@@ -201,15 +147,15 @@ class WorkTreeSnapshot:
 
     def again(self) -> "WorkTreeSnapshot":
         """Return a new snapshot of the work tree as it is now. Untouched files are not read again."""
-        later = WorkTreeSnapshot(self.root, self._ledgers)
-        for path, before in self._stamps.items():
-            is_plain = path not in self._link_targets and path not in self._unfetched
-            if (
-                is_plain
-                and before[0] < self._taken - COARSEST_CLOCK_NS
-                and stamp_of(self._prefix + path) == before
-            ):
-                later._digests[path], later._stamps[path] = self._digests[path], before
+        later = WorkTreeSnapshot(self.root, self._ledgers, self._cache)
+        paths, limit = list(self._stamps), self._taken - COARSEST_CLOCK_NS
+        written = compress(paths, map(ne, self._stamps.values(), stamps_of(self._prefix, paths, os.stat)))
+        recent = (path for path, stamp in self._stamps.items() if stamp[0] >= limit)
+        unstamped = filterfalse(self._stamps.__contains__, self._digests)
+        later._digests, later._stamps = self._digests.copy(), self._stamps.copy()
+        for path in chain(written, recent, unstamped, self._link_targets, self._unfetched):
+            later._digests.pop(path, None)
+            later._stamps.pop(path, None)
         later._method_1 = {path: digest for path, digest in self._method_1.items() if path in later._digests}
         return later
 
@@ -218,7 +164,7 @@ class WorkTreeSnapshot:
 
         Only files that both have read are compared.
         """
-        stamps = self._stamps.items()
+        stamps = self._stamps.items() if self._stamps != later._stamps else ()
         return sorted(portable_name(path) for path, was in stamps if later._stamps.get(path, was) != was)
 
     def modified_after(self, moment: int, among: Collection[str], *, or_moved: bool = False) -> list[str]:
@@ -233,6 +179,18 @@ class WorkTreeSnapshot:
             if max(written, or_moved * moved) > moment
         )
         return sorted(name for name in map(portable_name, newer) if name in among)
+
+    def has_uncommitted(self, commit: str, less: Collection[str]) -> bool:
+        """Return whether a file that evidence is bound to by default, but for `less`, differs from a commit."""
+        paths, untracked = self.paths, self._untracked  # listing the first fills the second
+
+        def includes_a_path(changes: set[str]) -> bool:
+            return bool(changes) and any_changed(changes, set(paths).difference(less))
+
+        unstamped = chain(filterfalse(self._stamps.__contains__, paths), self._indexes[""].submodules)
+        return includes_a_path(untracked) or includes_a_path(
+            modified_files(self.root, commit, self._stamps, unstamped, self._cache)
+        )
 
     @cached_property
     def _listed(self) -> dict[str, None]:
@@ -266,7 +224,8 @@ class WorkTreeSnapshot:
         folders.update(filter(None, (relative_to(self.root, ledger) for ledger in self._ledgers)))
         own.update(f"{folder}/{name}" for folder in folders for name in (".gitattributes", ".gitignore"))
         own |= self._outputs
-        return outside_packs(self.root, (p for p in paths if p not in own and not p.startswith(_LOG)))
+        own.update([path for path in paths if ".workspace/" in path and path.startswith(_LOG)])
+        return outside_packs(self.root, filterfalse(own.__contains__, paths))
 
     def _matching(self, globs: tuple[str, ...]) -> list[str]:
         if not globs:
@@ -283,23 +242,27 @@ class WorkTreeSnapshot:
         )
         return [*plain, *links, *(path for path in self._non_ascii if matches(portable_name(path)))]
 
-    def _list(self, folder: Path, prefix: str, other_repository: bool) -> Iterator[str]:
-        """Yield the file paths of a git repository and of those nested in it.
+    def _list(self, folder: Path, prefix: str, other_repository: bool) -> list[str]:
+        """Return the file paths of a git repository and of those nested in it.
 
         Also remember its git index, and which of its submodules are absent or behind.
         """
-        listed = listed_files(folder, portable=True, other_repository=other_repository) or list(walk(folder))
+        untracked, tracked = portable_files(folder, other_repository=other_repository)
+        listed = untracked + tracked or list(walk(folder))
+        self._untracked.update(() if prefix else untracked)
         index = self._indexes[prefix] = GitIndex(folder, other_repository=other_repository)
         commits = index.submodules
         # Git lists a repository of its own as one path, which ends in a slash if it is not tracked.
-        inner = {*commits, *(path[:-1] for path in listed if path.endswith("/"))}
+        inner = {*commits, *(path[:-1] for path in untracked if path.endswith("/"))}
         present = {path for path in inner if os.path.lexists(folder / path / ".git")}
         self._digests |= {prefix + path: hash_text(commits[path]) for path in commits.keys() - present}
         self._unfetched.update(prefix + path for path in commits.keys() - present)
         self._lagging |= {prefix + p: commits[p] for p in commits.keys() & present if index.is_behind(p)}
-        yield from (prefix + path for path in listed if not present or path.rstrip("/") not in present)
+        if prefix or present:
+            listed = [prefix + path for path in listed if path.rstrip("/") not in present]
         for path in present:
-            yield from self._list(folder / path, f"{prefix}{path}/", other_repository=True)
+            listed += self._list(folder / path, f"{prefix}{path}/", other_repository=True)
+        return listed
 
     def _index_of(self, path: str) -> tuple[GitIndex, str]:
         """Return the git index of the innermost repository that holds a file, and the file's path in that."""
@@ -307,23 +270,37 @@ class WorkTreeSnapshot:
         return self._indexes[prefix], path[len(prefix) :]
 
     def _digests_of(self, paths: list[str], less: Collection[str]) -> dict[str, str]:
-        known = self._digests.get
-        kept = (path for path in paths if portable_name(path) not in less) if less else paths
-        return {path: digest for path in kept if (digest := known(path) or self._digest(path))}
+        """Return the digest of each file that exists. Work on whole lists is twice as fast as a loop."""
+        if less:
+            left_out = {*less, *(p for p in filterfalse(str.isascii, paths) if portable_name(p) in less)}
+            paths = list(filterfalse(left_out.__contains__, paths))
+        self._take_from_cache(list(filterfalse(self._digests.__contains__, paths)))
+        for path in list(filterfalse(self._digests.__contains__, paths)):
+            self._digests[path] = self._digest(path)
+        digests = list(map(self._digests.__getitem__, paths))
+        return dict(compress(zip(paths, digests, strict=True), digests))  # type: ignore[arg-type]
+
+    def _take_from_cache(self, paths: list[str]) -> None:
+        """Note the cached digest of each file that is plain both on disk and in git's index."""
+        if paths and self._cache.plain:
+            special = {prefix + path for prefix, index in self._indexes.items() for path in index.special}
+            paths = list(filterfalse(special.__contains__, paths)) if special else paths
+            stamps = stamps_of(self._prefix, paths, os.lstat)
+            digests = list(map(self._cache.plain.get, stamps))
+            self._digests.update(compress(zip(paths, digests, strict=True), digests))
+            self._stamps.update(compress(zip(paths, stamps, strict=True), digests))
 
     def _digest(self, path: str) -> str | None:
-        """Return a file's digest, or None if it is gone."""
-        if path not in self._digests:
-            index, inner = self._index_of(path)
-            try:
-                self._digests[path] = self._read(path, index, inner)
-            except (FileNotFoundError, NotADirectoryError):
-                self._digests[path] = _ABSENT if inner in index.skipped else None
-                self._unfetched.add(path)
-            except OSError as error:
-                hint = "Check its permissions, or leave it out of the inputs."
-                raise ZagError(f"Cannot read the file: {error.strerror}.", hint, Location(path)) from error
-        return self._digests[path]
+        """Read a file and return its digest, or None if it is gone."""
+        index, inner = self._index_of(path)
+        try:
+            return self._read(path, index, inner)
+        except (FileNotFoundError, NotADirectoryError):
+            self._unfetched.add(path)
+            return _ABSENT if inner in index.skipped else None
+        except OSError as error:
+            hint = "Check its permissions, or leave it out of the inputs."
+            raise ZagError(f"Cannot read the file: {error.strerror}.", hint, Location(path)) from error
 
     def _read(self, path: str, index: GitIndex, inner: str) -> str | None:
         file = self._prefix + path
@@ -337,11 +314,7 @@ class WorkTreeSnapshot:
         self._stamps[path] = stamp_from(status)
         if index.is_link_as_text(inner):
             return self._link(path, os.fsdecode(Path(file).read_bytes()))
-        descriptor = os.open(file, _OPEN)
-        try:
-            digest, without_crlf, is_lfs_pointer = hash_contents(descriptor, status.st_size)
-        finally:
-            os.close(descriptor)
+        digest, without_crlf, is_lfs_pointer = self._cache.contents(file, status)
         if is_lfs_pointer:
             self._unfetched.add(path)
         run_bit = _RUN_BIT if index.is_executable(inner, bool(status.st_mode & stat.S_IXUSR)) else ""

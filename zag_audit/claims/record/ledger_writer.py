@@ -99,7 +99,7 @@ class LedgerWriter:
             Verification(ledger, ledger.problems, []).require_valid()
         # 2. Name every head as a parent, so that the new recording descends from all others.
         commit, heads = history.head_commit(root), ledger.heads
-        paths = set((snapshot or self.snapshot).paths) - ledger.reports - set(less)
+        snapshot = snapshot or self.snapshot
         header = Header(
             format=FORMAT,
             version=VERSION,
@@ -108,7 +108,7 @@ class LedgerWriter:
             at=now(),
             tool=f"zag-audit {__version__}",
             commit=commit,
-            dirty=commit is not None and history.any_changed(history.uncommitted(root), paths),
+            dirty=commit is not None and snapshot.has_uncommitted(commit, {*ledger.reports, *less}),
         )
         # 3. Older releases take format 2 for damage, but for a file with no entries, whose id is the same in
         #    both formats. Put one before the first recording in format 2, and they ask for an upgrade.
