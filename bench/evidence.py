@@ -1,4 +1,4 @@
-"""Benchmarks `zag-audit evidence`: file digests against sha256sum, and growth with the ledger."""
+"""Benchmarks `evidence` and `record`: against sha256sum and release 0.1.0, and as the ledger grows."""
 
 import random
 import subprocess
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bench.measure import ZAG_AUDIT, Figure, compare, ratio
+from bench.corpora import first_release
+from bench.measure import ZAG_AUDIT, Command, Figure, compare, processor_ratio, ratio
 from zag_audit.ledger.codec import encode, id_of
 from zag_audit.ledger.details import split_details
 from zag_audit.ledger.entries import (
@@ -38,26 +39,39 @@ requirements:
 
 
 def run(scratch: Path) -> Iterator[Figure]:
-    """Yield the time to hash 50,000 files, and the time and memory for a ledger of 10,000 recordings."""
-    for largest in (200, 16_000):
-        yield _digests(make_repository(scratch / f"up-to-{largest}", 50_000, largest), largest)
+    """Yield the times on 100,000 files, and the time and memory for a ledger of 10,000 recordings."""
+    root = make_repository(scratch / "large", 100_000)
+    yield from _again(root)
+    yield _digests(root)
     ledgers = (write_ledger(make_repository(scratch / str(size), 200), size) for size in (10_000, 1_000))
     large, small = compare(*([ZAG_AUDIT, "evidence", "--root", str(root)] for root in ledgers), runs=3)
     yield ratio("Evidence on 10,000 recordings, over a tenth", large, small, at_most=12)
     yield Figure("Evidence on 10,000 recordings, MiB", large.mebibytes, at_most=500)
 
 
-def _digests(root: Path, largest: int) -> Figure:
-    for number, globs in enumerate(([], ["src/**"], ["src/**/*.py"], ["src/1*/**"], ["src/7/**"]) * 2):
+def _again(root: Path) -> Iterator[Figure]:
+    """Compare commands on unchanged files with release 0.1.0. Each release has a ledger of its own."""
+    ledgers = {first_release(): root.with_suffix(".first"), Path(ZAG_AUDIT): root.with_suffix(".ours")}
+    for name, words in (
+        ("Record a finished step", ["record", "tests", "--exit-status", "0"]),
+        ("Record a command", ["record", "tests", "--", "true"]),
+        ("Evidence", ["evidence"]),
+    ):
+        commands = ([program, words[0], f"--ledger={at}", *words[1:]] for program, at in ledgers.items())
+        first, ours = compare(*commands, runs=3, cwd=root)
+        yield processor_ratio(f"{name} again on 100,000 files, 0.1.0 over ours", first, ours, at_least=3)
+
+
+def _digests(root: Path) -> Figure:
+    for number, globs in enumerate(([], ["src/**"], ["src/**/*.py"], ["src/1*/**"], ["src/7/**"])):
         inputs = [word for glob in globs for word in ("--inputs", glob)]
         command = [ZAG_AUDIT, "record", "tests", "--variant", str(number), *inputs, "--exit-status", "0"]
         subprocess.run(command, cwd=root, check=True, capture_output=True)
     names = root.with_suffix(".names")
     names.write_bytes(subprocess.check_output(["git", "ls-files", "-z"], cwd=root))
-    ours, theirs = compare(
-        [ZAG_AUDIT, "evidence"], ["sh", "-c", 'xargs -0 sha256sum < "$0"', names], cwd=root
-    )
-    return ratio(f"50,000 files of up to {largest:,} bytes, over sha256sum", ours, theirs, at_most=3)
+    sha256sum: Command = ["sh", "-c", 'xargs -0 sha256sum < "$0"', names]
+    ours, theirs = compare([ZAG_AUDIT, "evidence", "--no-cache"], sha256sum, runs=3, cwd=root)
+    return ratio("Evidence on 100,000 files with no cache, over sha256sum", ours, theirs, at_most=3)
 
 
 def make_repository(root: Path, count: int, largest: int = 16_000) -> Path:

@@ -16,10 +16,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from hashlib import sha256
+from itertools import islice, repeat
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec.json import encode
 
 from zag_audit.core.cache import Cache
 from zag_audit.core.files import Stamp, stamp_from
@@ -29,23 +30,20 @@ if sys.platform == "linux":
     import fcntl
 
 MAX_CACHED_DIGESTS = 400_000
+MANY_FILES = 2_000
+"""The number of files from which it pays to keep an answer about all of them together."""
 
-_NAME = "digests"
 _OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK"))
 _CLOCK_OF_FILES = 5  # Linux's CLOCK_REALTIME_COARSE, which Python has no name for
 # FAT has no ctime, a network's disk has another clock, and tmpfs and overlays can miss a write through mmap.
 _FILE_SYSTEMS = {"ext3", "ext4", "xfs", "btrfs", "f2fs"}
 
 
-class _Digests(Struct):
-    """What is known of files' bytes, by their stamps, oldest first."""
-
-    plain: dict[Stamp, str] = {}
-    others: dict[Stamp, ContentDigest] = {}
-
-
 class DigestCache:
-    """Hashes the files of one repository, and keeps their digests for later runs."""
+    """Hashes the files of one repository, and keeps their digests for later runs.
+
+    A plain file has no run bit and no CRLF to convert, and is no LFS pointer.
+    """
 
     def __init__(self, store: Cache) -> None:
         self.store = store
@@ -56,21 +54,26 @@ class DigestCache:
     def enabled(self) -> bool:
         return sys.platform == "linux" and self.store.enabled
 
-    @property
-    def plain(self) -> dict[Stamp, str]:
-        """The digests of the files that have no run bit, no CRLF to convert, and are no LFS pointers."""
-        return self._known.plain
+    def plain_digests(self, stamps: list[Stamp]) -> list[str]:
+        """Return the digest of the plain file with each stamp, or "" where the cache has none."""
+        # The last long answer is kept too, since it loads in a tenth of the time that the table takes.
+        key = sha256(encode(stamps)).digest() if len(stamps) >= MANY_FILES else None
+        last = self.store.read("last digests", tuple[bytes, list[str]]) if key else None
+        if last and last[0] == key:
+            return last[1]
+        digests = list(map(self._plain.get, stamps, repeat("")))
+        if key and digests.count("") < MANY_FILES:
+            self.store.write("last digests", (key, digests))
+        return digests
 
-    def holds(self, stamps: Iterable[Stamp]) -> Iterable[bool]:
-        """Return for each stamp whether the cache has its digest, so that a write is sure to change it."""
-        plain, others = self._known.plain, self._known.others
-        return [stamp in plain or stamp in others for stamp in stamps]
+    def holds(self, stamp: Stamp) -> bool:
+        """Return whether the cache has the digest for a stamp, so that a write is sure to change that."""
+        return stamp in self._others or stamp in self._plain
 
     def contents(self, file: str, status: os.stat_result) -> ContentDigest:
         """Return the digest of a regular file, whose `status` the caller has just taken."""
-        stamp, known = stamp_from(status), self._known
-        if found := known.others.get(stamp) or (stamp in known.plain and ContentDigest(known.plain[stamp])):
-            return found
+        if self.holds(stamp := stamp_from(status)):
+            return self._others.get(stamp) or ContentDigest(self._plain[stamp])
         descriptor = os.open(file, _OPEN)
         try:
             return self._read(descriptor, status)
@@ -79,20 +82,20 @@ class DigestCache:
 
     def save(self, in_use: Iterable[Stamp], tree_size: int) -> None:
         """Store any new digests. Once most are of files that have changed since, keep only those `in_use`."""
-        if not self._has_news:
-            return
-        known, self._has_news = self._known, False
-        if len(known.plain) + len(known.others) > min(2 * tree_size, MAX_CACHED_DIGESTS):
-            kept = list(islice(in_use, MAX_CACHED_DIGESTS))
-            known = _Digests(
-                {stamp: known.plain[stamp] for stamp in kept if stamp in known.plain},
-                {stamp: known.others[stamp] for stamp in kept if stamp in known.others},
-            )
-        self.store.write(_NAME, known)
+        if self._has_news:
+            self._has_news = False
+            is_full = len(self._plain) + len(self._others) > min(2 * tree_size, MAX_CACHED_DIGESTS)
+            kept = list(islice(in_use, MAX_CACHED_DIGESTS)) if is_full else []
+            for name, table in (("plain digests", self._plain), ("other digests", self._others)):
+                self.store.write(name, {s: table[s] for s in kept if s in table} if is_full else table)
 
     @cached_property
-    def _known(self) -> _Digests:
-        return (self.enabled and self.store.read(_NAME, _Digests)) or _Digests()
+    def _plain(self) -> dict[Stamp, str]:
+        return self.store.read("plain digests", dict[Stamp, str]) or {}
+
+    @cached_property
+    def _others(self) -> dict[Stamp, ContentDigest]:
+        return self.store.read("other digests", dict[Stamp, ContentDigest]) or {}
 
     def _read(self, descriptor: int, status: os.stat_result) -> ContentDigest:
         """Hash an open file, and keep its digest if any later write must change its stamp."""
@@ -112,9 +115,9 @@ class DigestCache:
         if can_keep and stamp_from(os.fstat(descriptor)) == stamp:
             self._has_news = True
             if digest.without_crlf or digest.is_lfs_pointer or status.st_mode & stat.S_IXUSR:
-                self._known.others[stamp] = digest
+                self._others[stamp] = digest
             else:
-                self._known.plain[stamp] = digest.sha256
+                self._plain[stamp] = digest.sha256
         return digest
 
     def _is_trusted(self, descriptor: int, device: int) -> bool:

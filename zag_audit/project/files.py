@@ -31,7 +31,8 @@ def is_pack(folder: Path) -> bool:
 def outside_packs(root: Path, paths: Iterable[str]) -> list[str]:
     """Return the paths that do not lie in an evidence pack below the root."""
     paths = list(paths)
-    folders = [path.removesuffix(MANIFEST) for path in paths if path.endswith(f"/{MANIFEST}")]
+    named = [path for path in paths if MANIFEST in path]
+    folders = [path.removesuffix(MANIFEST) for path in named if path.endswith(f"/{MANIFEST}")]
     packs = tuple(folder for folder in folders if is_pack(root / folder))
     return [path for path in paths if not path.startswith(packs)] if packs else paths
 

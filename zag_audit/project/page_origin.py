@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
@@ -38,6 +37,8 @@ def local_file(url: str) -> Path | None:
     """Return the file that a file:// address names, or None for any other address."""
     if not url.lower().startswith("file:"):
         return None
+    from urllib.request import url2pathname  # it loads SSL and mail, which would slow every command
+
     return Path(url2pathname(url.partition("://")[2].split("?")[0].split("#")[0].removeprefix("localhost")))
 
 

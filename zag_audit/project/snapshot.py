@@ -16,7 +16,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import chain, compress, filterfalse
-from operator import ne
+from operator import itemgetter, ne
 from pathlib import Path
 from unicodedata import normalize
 
@@ -69,6 +69,8 @@ class WorkTreeSnapshot:
         self._unfetched: set[str] = set()
         self._links_out: set[str] = set()
         self._stamps: dict[str, Stamp] = {}
+        self._unsure: set[str] = set()
+        """The files that were read, and that could change and keep their stamps, or that have none."""
         self._link_targets: dict[str, list[str]] = {}
         self._lagging: dict[str, str] = {}
         """The submodules whose checkout lacks the commit that git's index names, each with that commit."""
@@ -151,8 +153,9 @@ class WorkTreeSnapshot:
         paths, limit = list(self._stamps), self._taken - COARSEST_CLOCK_NS
         written = compress(paths, map(ne, self._stamps.values(), stamps_of(self._prefix, paths, os.stat)))
         recent = (path for path, stamp in self._stamps.items() if stamp[0] >= limit)
-        unstamped = filterfalse(self._stamps.__contains__, self._digests)
+        unstamped = filterfalse(self._stamps.__contains__, self._unsure)
         later._digests, later._stamps = self._digests.copy(), self._stamps.copy()
+        later._unsure = self._unsure.copy()
         for path in chain(written, recent, unstamped, self._link_targets, self._unfetched):
             later._digests.pop(path, None)
             later._stamps.pop(path, None)
@@ -181,15 +184,17 @@ class WorkTreeSnapshot:
         return sorted(name for name in map(portable_name, newer) if name in among)
 
     def has_uncommitted(self, commit: str, less: Collection[str]) -> bool:
-        """Return whether a file that evidence is bound to by default, but for `less`, differs from a commit."""
+        """Return whether any of `paths`, but for those in `less`, differs from a commit."""
         paths, untracked = self.paths, self._untracked  # listing the first fills the second
 
         def includes_a_path(changes: set[str]) -> bool:
             return bool(changes) and any_changed(changes, set(paths).difference(less))
 
-        unstamped = chain(filterfalse(self._stamps.__contains__, paths), self._indexes[""].submodules)
+        unsure = chain(
+            self._unsure, filterfalse(self._stamps.__contains__, paths), self._indexes[""].submodules
+        )
         return includes_a_path(untracked) or includes_a_path(
-            modified_files(self.root, commit, self._stamps, unstamped, self._cache)
+            modified_files(self.root, commit, self._stamps, unsure, self._cache)
         )
 
     @cached_property
@@ -218,7 +223,7 @@ class WorkTreeSnapshot:
 
         These describe the files that evidence is bound to, and so are not among them.
         """
-        own = {path for path in paths if path.endswith((".jsonl", ".damaged", ".tmp"))}
+        own = {path for path in paths if ".jsonl" in path or ".zag-" in path}
         own = set(filter(_LEDGER_FILE.fullmatch, own))
         folders = {path.rpartition("/")[0] for path in own}
         folders.update(filter(None, (relative_to(self.root, ledger) for ledger in self._ledgers)))
@@ -274,25 +279,29 @@ class WorkTreeSnapshot:
         if less:
             left_out = {*less, *(p for p in filterfalse(str.isascii, paths) if portable_name(p) in less)}
             paths = list(filterfalse(left_out.__contains__, paths))
-        self._take_from_cache(list(filterfalse(self._digests.__contains__, paths)))
-        for path in list(filterfalse(self._digests.__contains__, paths)):
-            self._digests[path] = self._digest(path)
-        digests = list(map(self._digests.__getitem__, paths))
-        return dict(compress(zip(paths, digests, strict=True), digests))  # type: ignore[arg-type]
+        new = list(filterfalse(self._digests.__contains__, paths)) if self._digests else paths
+        found = self._from_cache(new) if new and self._cache.enabled else {}
+        read = {path: self._digest(path) for path in dict.fromkeys(filterfalse(found.__contains__, new))}
+        self._digests.update(found)
+        self._digests.update(read)
+        if len(new) < len(paths):
+            read = dict(zip(paths, map(self._digests.__getitem__, paths), strict=True))
+        found.update(filter(itemgetter(1), read.items()))  # type: ignore[arg-type]
+        return found
 
-    def _take_from_cache(self, paths: list[str]) -> None:
-        """Note the cached digest of each file that is plain both on disk and in git's index."""
-        if paths and self._cache.plain:
-            special = {prefix + path for prefix, index in self._indexes.items() for path in index.special}
-            paths = list(filterfalse(special.__contains__, paths)) if special else paths
-            stamps = stamps_of(self._prefix, paths, os.lstat)
-            digests = list(map(self._cache.plain.get, stamps))
-            self._digests.update(compress(zip(paths, digests, strict=True), digests))
-            self._stamps.update(compress(zip(paths, stamps, strict=True), digests))
+    def _from_cache(self, paths: list[str]) -> dict[str, str]:
+        """Return the cached digest of each file that is plain both on disk and in git's index."""
+        special = {prefix + path for prefix, index in self._indexes.items() for path in index.special}
+        paths = list(filterfalse(special.__contains__, paths)) if special else paths
+        stamps = stamps_of(self._prefix, paths, os.lstat)
+        digests = self._cache.plain_digests(stamps)
+        self._stamps.update(compress(zip(paths, stamps, strict=True), digests))
+        return dict(compress(zip(paths, digests, strict=True), digests))
 
     def _digest(self, path: str) -> str | None:
         """Read a file and return its digest, or None if it is gone."""
         index, inner = self._index_of(path)
+        self._unsure.add(path)
         try:
             return self._read(path, index, inner)
         except (FileNotFoundError, NotADirectoryError):
@@ -315,6 +324,8 @@ class WorkTreeSnapshot:
         if index.is_link_as_text(inner):
             return self._link(path, os.fsdecode(Path(file).read_bytes()))
         digest, without_crlf, is_lfs_pointer = self._cache.contents(file, status)
+        if self._cache.holds(self._stamps[path]):
+            self._unsure.remove(path)
         if is_lfs_pointer:
             self._unfetched.add(path)
         run_bit = _RUN_BIT if index.is_executable(inner, bool(status.st_mode & stat.S_IXUSR)) else ""

@@ -5,34 +5,35 @@ It then compares only those. The suspects follow from the commit, the index, git
 stamps, so they are cached under these. The comparison also depends on attributes and filters, and never is.
 """
 
-import marshal
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import file_digest, sha256
-from itertools import compress, islice
-from operator import not_
+from itertools import islice
 from pathlib import Path
+
+from msgspec.json import encode
 
 from zag_audit.core.files import Stamp
 from zag_audit.core.git import split_fields
-from zag_audit.project.digest_cache import DigestCache
+from zag_audit.project.digest_cache import MANY_FILES, DigestCache
 from zag_audit.project.git import git, git_text
 from zag_audit.project.git_index import MOST_PATHSPECS
-
-FEWEST_FILES = 2_000
-"""The number of files below which git looks at them all sooner than the cache's key is made."""
 
 _NAME = "suspects"
 _NAMES = ("--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff")
 
 
 def modified_files(
-    root: Path, commit: str, stamps: dict[str, Stamp], unstamped: Iterable[str], cache: DigestCache
+    root: Path, commit: str, stamps: dict[str, Stamp], unsure: Iterable[str], cache: DigestCache
 ) -> set[str]:
-    """Return the tracked files that differ from a commit. Those in neither list of paths may be left out."""
+    """Return the tracked files that differ from a commit.
+
+    `unsure` has the paths whose stamps may hide a change. Files in neither list may be left out.
+    """
     suspects = None
-    if cache.enabled and len(stamps) >= FEWEST_FILES:
-        suspects = _suspects(root, commit, stamps, set(islice(unstamped, MOST_PATHSPECS + 1)), cache)
+    if cache.enabled and len(stamps) >= MANY_FILES:
+        suspects = _suspects(root, commit, stamps, set(islice(unsure, MOST_PATHSPECS + 1)), cache)
     if suspects == set():
         return set()
     named = suspects if suspects and len(suspects) <= MOST_PATHSPECS else ()
@@ -45,15 +46,13 @@ def _suspects(
     """Return the files that may differ from a commit, which include the `unsure`. None stands for all."""
     if not (state := _state_of_git(root, commit)):
         return None
-    # 1. A stamp says nothing of a file that the cache would not keep. Git itself reads each file that was
-    #    written no earlier than its index.
-    unsure.update(compress(stamps, map(not_, cache.holds(stamps.values()))))
+    # 1. Git itself reads each file that was written no earlier than its index.
     second = state[0] // 10**9 * 10**9
     unsure.update([path for path, stamp in stamps.items() if stamp[1] >= second])
     if len(unsure) > MOST_PATHSPECS or any(path.startswith("../") for path in unsure):
         return None
     # 2. Ask git for the rest, unless it has answered for this very state.
-    key = sha256(marshal.dumps((state, stamps), 2)).digest()
+    key = sha256(encode((state, list(stamps.values()))) + os.fsencode("\0".join(stamps))).digest()
     known, names = cache.store.read(_NAME, tuple[bytes, bytes]) or (None, None)
     if known != key:
         names = git(root, "diff-index", *_NAMES, commit, "--")

@@ -14,6 +14,7 @@ from zag_audit.core.errors import ZagError, nearest_name
 from zag_audit.core.folders import DATA
 from zag_audit.core.location import Location
 from zag_audit.core.text import printable
+from zag_audit.publish.compiled_templates import CompiledTemplates
 from zag_audit.publish.filters import FILTERS, as_text, in_colour
 
 if TYPE_CHECKING:
@@ -67,15 +68,15 @@ class Templates:
 
     @cached_property
     def _plain(self) -> ImmutableSandboxedEnvironment:
-        return self._environment(None)
+        return self._environment("plain", None)
 
     @cached_property
     def _markdown(self) -> ImmutableSandboxedEnvironment:
-        return self._with_sentences(self._environment(as_text))
+        return self._with_sentences(self._environment("markdown", as_text))
 
     @cached_property
     def _html(self) -> ImmutableSandboxedEnvironment:
-        return self._with_sentences(self._environment(_without_controls))
+        return self._with_sentences(self._environment("html", _without_controls))
 
     def _with_sentences(self, environment: ImmutableSandboxedEnvironment) -> ImmutableSandboxedEnvironment:
         """Give a Jinja2 environment's templates the macros and tables of sentences.j2, under the name `say`.
@@ -94,7 +95,9 @@ class Templates:
             for name, value in vars(module).items()
         }
 
-    def _environment(self, finalize: Callable[..., object] | None) -> ImmutableSandboxedEnvironment:
+    def _environment(
+        self, kind: str, finalize: Callable[..., object] | None
+    ) -> ImmutableSandboxedEnvironment:
         environment = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._source),
             undefined=StrictUndefined,
@@ -103,6 +106,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             finalize=finalize,
+            bytecode_cache=CompiledTemplates(self._project.cache, kind) if self._project else None,
         )
         environment.filters |= FILTERS
         return environment

@@ -109,9 +109,8 @@ def record_run(writer: LedgerWriter, request: RunRequest, hidden: Collection[str
     written = {*differing, *ledger.outputs.get(request.name, set()).intersection(rewritten)}
     outputs = sorted(written & after.ignored & listing.keys())
     unmatched = writer.unmatched(globs, listing if len(listing) > len(outputs) else {})
-    listing = {
-        path: digest for path, digest in listing.items() if path not in written or path not in after.ignored
-    }
+    for path in outputs:
+        del listing[path]
     may_change = {*report_paths, *cards} | before.ignored | after.ignored
     changed = [path for path in differing if path not in may_change]
     touched = [path for path in rewritten if path in listing and path not in report_paths]
