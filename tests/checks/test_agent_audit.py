@@ -18,7 +18,6 @@ from tests.support.repos import Repo
 from tests.support.scripted import call, calls, say, status
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
-OWN_RULES = ["agent/broken-log", "agent/undecided-action", "agent/decision-mismatch"]
 
 
 def bash(command):

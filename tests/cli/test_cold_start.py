@@ -12,6 +12,7 @@ import click
 import pytest
 
 from tests.support import first_import
+from tests.support.public import commands_under
 from tests.support.repos import CHECKOUT
 from tests.support.scripted import Scripted, say
 from zag_audit.cli.audit.main import zag_audit
@@ -100,14 +101,6 @@ RUNS = {
 }
 # These serve until someone stops them, or try the whole machine.
 NO_CHEAP_RUN = {"zag acp start", "zag doctor", "zagd serve"}
-
-
-def commands_under(command, line):
-    yield line, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for name in command.list_commands(context):
-            yield from commands_under(command.get_command(context, name), f"{line} {name}")
 
 
 COMMANDS = dict(each for program in (zag_audit, zag, zagd) for each in commands_under(program, program.name))

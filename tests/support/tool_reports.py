@@ -23,7 +23,7 @@ def sample(name):
 def read(report):
     """Read a report that is given as bytes, as text or as a value for JSON."""
     if not isinstance(report, str | bytes):
-        report = json.dumps(report)
+        report = json.dumps(report, indent=1)
     return read_report(report if isinstance(report, bytes) else report.encode(), "report")
 
 

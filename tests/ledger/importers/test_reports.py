@@ -10,23 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.tool_reports import read, refusal
 from zag_audit.core.errors import ZagError
-from zag_audit.ledger.importers import read_report
 from zag_audit.ledger.importers.contents import Alert, Contents, ReportedMeasure
-
-
-def read(report):
-    if not isinstance(report, str | bytes):
-        report = json.dumps(report, indent=1)
-    return read_report(report if isinstance(report, bytes) else report.encode(), "out/report")
-
-
-def refusal(report):
-    with pytest.raises(ZagError) as caught:
-        read(report)
-    assert caught.value.location.path == "out/report"
-    assert caught.value.hint
-    return caught.value
 
 
 def case(inside="", attributes=""):

@@ -9,13 +9,14 @@ import regex
 
 from zag_audit.core import time_limit
 from zag_audit.core.errors import ZagError
+from zag_audit.core.files import read_text
 from zag_audit.core.location import Location
 from zag_audit.readers.prose.vale.kinds import build_matcher
 from zag_audit.readers.prose.vale.literals import fold, required_literals, searchable
 from zag_audit.readers.prose.vale.matcher import Context, UnsupportedRuleError
 from zag_audit.readers.prose.vale.patterns import Choices, Pattern
 from zag_audit.readers.prose.vale.prefilter import Prefilter
-from zag_audit.readers.prose.vale.rules import parse_rule, read_rule
+from zag_audit.readers.prose.vale.rules import parse_rule
 from zag_audit.readers.prose.vale.syntax import most_paths
 
 HERE = Location("A.yml")
@@ -118,7 +119,8 @@ def test_a_rule_file_may_have_a_byte_order_mark_and_windows_lines(tmp_path):
     (file := tmp_path / "A.yml").write_bytes(
         b"\xef\xbb\xbfextends: existence\r\nmessage: x\r\ntokens: [a]\r\n"
     )
-    assert build_matcher(read_rule(file, "A.yml"), Context()).run(["b", "b a"]) == [(1, (2, 3, "x", ()))]
+    rule = parse_rule("Shop.A", read_text(file, "A.yml"), "A.yml")
+    assert build_matcher(rule, Context()).run(["b", "b a"]) == [(1, (2, 3, "x", ()))]
 
 
 def test_a_runaway_pattern_is_stopped_and_named_and_other_rules_go_on(monkeypatch):

@@ -6,15 +6,8 @@ const SLIDES = /carousel|slide|swiper|slick|marquee|ticker/i;
 const X = { start: "left", end: "right", overflow: "overflowX", client: "clientWidth", scroll: "scrollWidth" };
 const Y = { start: "top", end: "bottom", overflow: "overflowY", client: "clientHeight", scroll: "scrollHeight" };
 
-const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
+const { isShown, lineage, parentOf } = zag.basics;
 const hides = (overflow) => overflow === "hidden" || overflow === "clip";
-const isShown = (element) =>
-  getComputedStyle(element).display === "contents"
-    ? isShown(parentOf(element))
-    : element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-
-/** Return an element and those around it, from the inside out. */
-const lineage = (element) => (element ? [element, ...lineage(parentOf(element))] : []);
 
 /** Return the element whose overflow is that of the window. */
 const windowOwner = () =>
@@ -158,4 +151,4 @@ const findings = (before, when, { onlyNew, elements }) => {
   return [...found.values()];
 };
 
-return { boxesAround, clippers, cuts, findings, hides, isShown, lineage, parentOf, quoted, rectsOf, windowOwner };
+return { boxesAround, clippers, cuts, findings, hides, quoted, rectsOf, windowOwner };

@@ -23,7 +23,7 @@ const usable = () =>
 
 /** Return a control that may stop an element: one with one of some English words in its name, or one beside it. */
 const likely = (element, words, controls) => {
-  const { lineage } = zag.clipping;
+  const { lineage } = zag.basics;
   const isEnglish = /^(en\b|$)/i.test(document.documentElement.lang);
   const near = lineage(element).slice(0, LEVELS + 1).filter((each) => !each.matches("html, body, main"));
   const isBeside = (control) => lineage(control.element).some((each) => near.includes(each));

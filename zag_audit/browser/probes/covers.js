@@ -4,7 +4,7 @@ const SHARES = [0, 0.25, 0.5, 0.75, 1];
 let covers = [];
 
 const holds = (outer, element) => {
-  while (element && element !== outer) element = zag.paint.parentOf(element);
+  while (element && element !== outer) element = zag.basics.parentOf(element);
   return Boolean(element);
 };
 
@@ -13,7 +13,7 @@ const density = (element) => {
   const style = getComputedStyle(element);
   const isPicture = style.backgroundImage !== "none" || style.backdropFilter !== "none" || element.matches("img, video, canvas, iframe");
   let share = Math.max(zag.paint.rgba(style.backgroundColor)[3], isPicture ? 0.9 : 0);
-  for (let each = element; each; each = zag.paint.parentOf(each)) share *= getComputedStyle(each).opacity;
+  for (let each = element; each; each = zag.basics.parentOf(each)) share *= getComputedStyle(each).opacity;
   return share;
 };
 

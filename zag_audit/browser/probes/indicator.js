@@ -20,7 +20,7 @@ const paints = (element, before, after, pseudo) => {
   const { paint } = zag;
   const [box, room] = [element.getBoundingClientRect(), paint.room(element)];
   if (!before || !after || !room || !paint.hasArea(paint.intersection(box, room), 4)) return false;
-  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  if (!zag.basics.isDrawn(element)) return false;
   const behind = paint.behind(element);
   const fill = paint.over(after.backgroundColor, behind);
   const standsOut = (text, ground) => differ(paint.over(colourIn(text), ground), ground);
@@ -61,7 +61,7 @@ const lineage = (element) => {
   if (!element) return 0;
   if (!lineages.has(element)) {
     const id = element.matches("section, span, dt") ? "" : element.id; // these mostly have one as the target of links
-    const key = [lineage(zag.paint.parentOf(element)), element.localName, id, element.getAttribute("class"), element.getAttribute("style")].join();
+    const key = [lineage(zag.basics.parentOf(element)), element.localName, id, element.getAttribute("class"), element.getAttribute("style")].join();
     if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
     lineages.set(element, numbers.get(key));
   }
@@ -75,9 +75,9 @@ return {
 
   /** Return each element and pseudo-element that may show an element's focus for it. */
   relatives(element) {
-    const parent = zag.paint.parentOf(element);
+    const parent = zag.basics.parentOf(element);
     const inner = [...element.querySelectorAll("*")].slice(0, 8);
-    const near = [element, ...(element.labels ?? []), element.nextElementSibling, ...inner, parent, parent && zag.paint.parentOf(parent)];
+    const near = [element, ...(element.labels ?? []), element.nextElementSibling, ...inner, parent, parent && zag.basics.parentOf(parent)];
     return [...new Set(near)].filter(Boolean).flatMap((each) => [null, "::before", "::after"].map((pseudo) => [each, pseudo]));
   },
 
@@ -85,7 +85,7 @@ return {
   kind(element, focused) {
     const name = (each) => each && [each.localName, ...["class", "style", "type", "role", "onfocus"].map((key) => each.getAttribute(key))];
     const path = [name(element)];
-    for (let each = element; (each = zag.paint.parentOf(each)); ) path.push(each.classList[0]);
+    for (let each = element; (each = zag.basics.parentOf(each)); ) path.push(each.classList[0]);
     const box = zag.paint.intersection(element.getBoundingClientRect(), zag.paint.room(element) ?? zag.paint.windowBox());
     const children = [element.firstElementChild?.classList[0], Boolean(element.textContent.trim())];
     return JSON.stringify([[...new Set(path)].filter(Boolean), children, name(element.labels?.[0]), focused, zag.paint.hasArea(box, 4)]);

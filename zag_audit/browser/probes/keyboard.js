@@ -20,7 +20,7 @@ const focused = () => {
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
   return element === document.body || element === document.documentElement ? null : element;
 };
-const isShown = (element) => zag.stops.isShown(element);
+const { hasBox, isDrawn, sleep } = zag.basics;
 const isStop = (element) => zag.stops.isStop(element);
 const keyTo = (element) => zag.stops.keyTo(element, order);
 const numberOf = (element) => (numbers.has(element) || numbers.set(element, numbers.size), numbers.get(element));
@@ -94,7 +94,7 @@ const inspect = (element, before, from) => {
 
 /** Return "round" if a script has led the focus from the end of the page to its start, and else "held". */
 const held = () => {
-  const stops = order.filter((each) => isStop(each) && isShown(each));
+  const stops = order.filter((each) => isStop(each) && hasBox(each));
   const isRound = !modal && stops.length > 1 && focused() === stops[0] && order.indexOf(stops.at(-1)) < next;
   return isRound ? "round" : "held";
 };
@@ -107,7 +107,7 @@ const leave = async ({ from }) => {
 
 /** Give the focus to a suspect, by way of the element before if it is in a menu which that one opens. */
 const enter = async ({ elements: [element], from }, preventScroll) => {
-  if (!isShown(element)) await act(() => from?.focus({ preventScroll }));
+  if (!hasBox(element)) await act(() => from?.focus({ preventScroll }));
   await act(() => element.focus({ preventScroll, focusVisible: true }));
   return focused() === element;
 };
@@ -119,7 +119,7 @@ const finish = async () => {
 };
 
 /** Wait for the page's scripts. In a frame that may run none, no timer would ever end. */
-const pause = (milliseconds) => matchMedia.call(window, "(scripting: none)").matches || new Promise((done) => setTimeout(done, milliseconds));
+const pause = (milliseconds) => matchMedia.call(window, "(scripting: none)").matches || sleep(milliseconds);
 
 return {
   /** Plan a walk through the open modal dialog, or else the document. `again` keeps what was seen so far. */
@@ -130,7 +130,7 @@ return {
     const all = drawn(document);
     const found = all.filter((each) => each.matches(`${FOCUSABLE}, dialog, [aria-modal]`));
     const isOnScreen = (each) => zag.paint.hasArea(zag.paint.intersection(each.getBoundingClientRect(), zag.paint.windowBox()));
-    const isOpen = (each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && isOnScreen(each);
+    const isOpen = (each) => isDrawn(each) && isOnScreen(each);
     modal = found.findLast((each) => each.matches(":modal, [aria-modal=true]") && isOpen(each));
     const within = modal && new Set(drawn(modal));
     listens = zag.handlers.kinds(all);
@@ -148,7 +148,7 @@ return {
     if (!next) await act(() => focused()?.blur());
     for (; next < order.length; next++) {
       const element = order[next];
-      if (isFrame(element) || isSampled() || !(isShown(element) || element.localName === "area") || !keyTo(element)) continue;
+      if (isFrame(element) || isSampled() || !(hasBox(element) || element.localName === "area") || !keyTo(element)) continue;
       if (visited.size >= most) return "limit";
       // An element that Tab skips is tried only as a trap. The walk comes to it from nowhere.
       if (!isStop(element) && focused() && (await tabTo(null), focused())) return held();
@@ -170,7 +170,7 @@ return {
 
   /** Describe the first element that the walk has not come to, if there is one. */
   rest() {
-    const left = order.slice(next).filter((each) => isStop(each) && isShown(each) && keyTo(each));
+    const left = order.slice(next).filter((each) => isStop(each) && hasBox(each) && keyTo(each));
     return left.length ? zag.describe(left[0], String(left.length)) : null;
   },
 
@@ -218,23 +218,23 @@ return {
   haveGone(those) {
     const elements = modal ? [modal] : those.map(numbered);
     zag.finishAnimations();
-    return elements.every((each) => !each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+    return elements.every((each) => !isDrawn(each));
   },
 
   /** Give the focus to a button of the open dialog, by its place. Return whether there is one. */
   focusButton(index) {
-    const button = order.filter((each) => isSafeButton(each) && isShown(each))[index];
+    const button = order.filter((each) => isSafeButton(each) && hasBox(each))[index];
     button?.focus();
     return Boolean(button);
   },
 
   /** Return whether the open dialog has a field that takes an answer, or a button that a test must not press. */
-  hasUntried: () => order.some((each) => isShown(each) && each.matches(`input, select, textarea, ${BUTTON}`) && !isSafeButton(each)),
+  hasUntried: () => order.some((each) => hasBox(each) && each.matches(`input, select, textarea, ${BUTTON}`) && !isSafeButton(each)),
 
   /** Return the text in which the page may tell how to leave the focused element. */
   advice() {
     const described = (focused()?.ariaDescribedByElements ?? []).map((each) => each.textContent);
-    const shadows = zag.elements().flatMap((each) => [...(each.shadowRoot?.children ?? [])].filter(isShown).map((child) => child.innerText));
+    const shadows = zag.elements().flatMap((each) => [...(each.shadowRoot?.children ?? [])].filter(hasBox).map((child) => child.innerText));
     return [focused()?.ariaLabel, focused()?.title, ...described, document.body?.innerText, ...shadows].join("\n");
   },
 
@@ -297,7 +297,7 @@ return {
   /** Give or take the focus of the first of a group of suspects. Return null if the page prevents that. */
   async pose(index, hasFocus) {
     const group = staged[index];
-    const isPosed = hasFocus ? await enter(group, true) : (await leave(group), !focused() && isShown(group.elements[0]));
+    const isPosed = hasFocus ? await enter(group, true) : (await leave(group), !focused() && hasBox(group.elements[0]));
     if (listens.focus) await pause(30), zag.finishAnimations();
     const box = zag.paint.intersection(group.elements[0].getBoundingClientRect(), zag.paint.windowBox());
     return isPosed ? { isInWindow: zag.paint.hasArea(box), mayLackIcon: group.mayLackIcon, box: [box.left, box.top, box.right, box.bottom] } : null;

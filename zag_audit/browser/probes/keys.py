@@ -30,7 +30,7 @@ class Document:
     async def frames(self) -> list["Document"]:
         """Return the documents of the frames in this one that the Tab key enters."""
         describe = (
-            "e => e.tabIndex >= 0 && !e.closest('[inert]') && e.checkVisibility({visibilityProperty: true})"
+            f"e => e.tabIndex >= 0 && !e.closest('[inert]') && {ZAG}.basics.hasBox(e)"
             f" && e.clientWidth > 1 && e.clientHeight > 1 && {ZAG}.describe(e)"
         )
         frames = (self.frame or self.tab.page.main_frame).child_frames

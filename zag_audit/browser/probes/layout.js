@@ -19,7 +19,8 @@ const observation = (findings) => {
 
 /** Return a finding for each element that makes the user scroll sideways to read its text or use a field. */
 const stickingOut = () => {
-  const { boxesAround, hides, lineage, quoted, rectsOf, windowOwner } = zag.clipping;
+  const { boxesAround, hides, quoted, rectsOf, windowOwner } = zag.clipping;
+  const { lineage } = zag.basics;
   const [root, width] = [document.scrollingElement ?? document.documentElement, innerWidth];
   if (root.scrollWidth <= width + SLACK || hides(getComputedStyle(windowOwner()).overflowX)) return [];
   const { direction, writingMode } = getComputedStyle(document.body ?? root);
@@ -59,7 +60,7 @@ const stickingOut = () => {
 
 /** Wait until the page has answered a new window size, and for some more milliseconds. */
 const adapt = async (wait) => {
-  if (wait) await new Promise((done) => setTimeout(done, wait));
+  if (wait) await zag.basics.sleep(wait);
   if (document.scripts.length) await new Promise((done) => requestAnimationFrame(done));
   zag.finishAnimations();
 };

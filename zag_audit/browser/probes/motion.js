@@ -74,13 +74,13 @@ const noteRequests = (answers) => {
 
 const isSeen = (element) => {
   const { width, height, right, bottom } = element.getBoundingClientRect();
-  return width > 1 && height > 1 && right + scrollX > 0 && bottom + scrollY > 0 && zag.clipping.isShown(element);
+  return width > 1 && height > 1 && right + scrollX > 0 && bottom + scrollY > 0 && zag.basics.isShown(element);
 };
 
 /** Return what an element shows: its text, and its place in its parent. */
 const looksOf = (element) => {
   if (!isSeen(element)) return { text: "", place: "" };
-  const [own, outer] = [element, zag.clipping.parentOf(element) ?? element].map((each) => each.getBoundingClientRect());
+  const [own, outer] = [element, zag.basics.parentOf(element) ?? element].map((each) => each.getBoundingClientRect());
   return { text: element.innerText ?? element.textContent, place: `${Math.round(own.left - outer.left)} ${Math.round(own.top - outer.top)}` };
 };
 
@@ -102,7 +102,7 @@ const runAhead = async () => {
   const look = () => {
     finishAnimations();
     for (const element of [...touched].filter((each) => each?.isConnected)) {
-      const [looks, past, parent] = [looksOf(element), pastOf(element), zag.clipping.parentOf(element)];
+      const [looks, past, parent] = [looksOf(element), pastOf(element), zag.basics.parentOf(element)];
       // Slides that take turns are one change of what holds them.
       const isTurn = past.looks && !past.looks.place !== !looks.place && parent && !parent.matches("html, body, main");
       if (isTurn && (looks.text || past.looks.text)) note(pastOf(parent).text);
@@ -169,7 +169,7 @@ const run = async () => {
   const observation = (found, what) => {
     const seen = { failed: [], undecided: [] };
     for (const [element, isSure] of found) {
-      const around = zag.clipping.lineage(element);
+      const around = zag.basics.lineage(element);
       // What is all that the page shows distracts from nothing.
       const isAlone = (document.body?.innerText ?? "").trim() === (element.innerText ?? "").trim();
       if (isAlone || around.slice(1).some((each) => found.has(each) || changing.has(each))) continue;

@@ -26,7 +26,7 @@ const over = (text, behind) => {
   return behind.map((part, i) => part + (colour[i] - part) * colour[3]);
 };
 
-const { parentOf } = zag.clipping;
+const { parentOf } = zag.basics;
 
 /** Return the colour behind an element's children, and the elements that clip them. */
 const inside = (element) => {
@@ -62,7 +62,6 @@ const windowBox = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeig
 return {
   rgba,
   over,
-  parentOf,
   intersection,
   windowBox,
   forget: () => void (surroundings = new WeakMap()),

@@ -1,18 +1,12 @@
 // What a visitor can read on a page, for the probes that judge its words. This script is no probe itself.
 
 const UNREAD = new Set(["script", "style", "noscript", "template", "head", "iframe", "audio", "video", "object"]);
-const { parentOf } = zag.clipping;
+const { isRendered, parentOf } = zag.basics;
 
 /** Return the nearest element that matches, from this one up, through shadow trees too. */
 const closest = (element, selector) => {
   while (element && !element.matches(selector)) element = parentOf(element);
   return element;
-};
-
-const isRendered = (element) => {
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
-  const parent = getComputedStyle(element).display === "contents" && parentOf(element);
-  return Boolean(parent) && isRendered(parent);
 };
 
 const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();

@@ -10,7 +10,7 @@ const HARMLESS = new RegExp(`^\\W*((pause|mute|play|play\\W+pause)( ${THING})?|(
 
 const played = new Set(); // also holds media that is in no document
 const graphs = new Map(); // the page's audio contexts, each with our tap on its output
-const sleep = (seconds) => new Promise((done) => setTimeout(done, seconds * 1000));
+const { sleep } = zag.basics;
 const now = () => performance.now() / 1000;
 
 const after = (prototype, name, note) => {
@@ -87,7 +87,7 @@ const listen = async (sound) => {
   while (sound.isPlaying() && now() < end) {
     sound.isHeard ||= Boolean(sound.tap) && isLoud(sound.tap);
     if (sound.seconds() > LONGEST + 0.1 && (sound.isHeard || !sound.tap)) break;
-    await sleep(0.05);
+    await sleep(50);
   }
   sound.isLong = sound.seconds() > LONGEST + 0.1;
 };
@@ -102,7 +102,7 @@ const tryControls = async (sounds, controls) => {
     const playing = sounds.filter((sound) => !sound.isStopped && sound.isPlaying());
     if (!playing.length) break;
     control.element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
-    await sleep(0.3);
+    await sleep(300);
     for (const sound of playing) sound.isStopped = !sound.isPlaying() || (sound.isGraph && !isLoud(sound.tap));
   }
   return harmless.length > 0;
@@ -112,7 +112,7 @@ const run = async () => {
   const media = [...new Set([...zag.elements().filter((each) => each instanceof HTMLMediaElement), ...played])].filter(isOn);
   const isStarting = (each) =>
     (each.autoplay || !each.paused) && !each.error && each.networkState !== each.NETWORK_NO_SOURCE && (each.currentSrc || each.srcObject) && secondsOf(each) < 0.1;
-  for (const end = now() + PATIENCE; media.some(isStarting) && now() < end; ) await sleep(0.05);
+  for (const end = now() + PATIENCE; media.some(isStarting) && now() < end; ) await sleep(50);
   const started = media.filter((each) => secondsOf(each) > 0 && !isExcerpt(each) && (each.webkitAudioDecodedByteCount > 0 || each.srcObject?.getAudioTracks?.().length));
   const context = started.length ? new AudioContext() : null;
   const sounds = [...started.map((each) => mediaSound(each, context)), ...[...graphs].filter(([, graph]) => graph.since).map((each) => graphSound(...each))];

@@ -3,7 +3,7 @@
 let goal, hasArrived, edge, isMuted;
 for (const type of ["focus", "blur", "focusin", "focusout"]) zag.handlers.listen(window, type, (event) => isMuted && event.stopImmediatePropagation());
 
-const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+const { hasBox } = zag.basics;
 const isRadio = (element) => element.localName === "input" && element.type === "radio" && Boolean(element.name);
 const arrive = ({ currentTarget }) => (hasArrived ||= currentTarget === goal);
 
@@ -22,14 +22,13 @@ const isStop = (element) => (element.tabIndex >= 0 || (element.isContentEditable
 const keyTo = (element, order) => {
   if (!isRadio(element) || !isStop(element)) return "Tab";
   const isFellow = (each) => isRadio(each) && each.name === element.name && each.form === element.form && each.getRootNode() === element.getRootNode();
-  const group = order.filter((each) => each === element || (isFellow(each) && isStop(each) && isShown(each)));
+  const group = order.filter((each) => each === element || (isFellow(each) && isStop(each) && hasBox(each)));
   const checked = group.find((each) => each.checked);
   if (element === (checked ?? group[0])) return "Tab";
   return !checked && element === group.at(-1) ? "Shift+Tab" : null;
 };
 
 return {
-  isShown,
   isStop,
   keyTo,
 
@@ -38,7 +37,7 @@ return {
     const [index, isBackwards] = [order.indexOf(element), key !== "Tab"];
     const others = isBackwards ? order.slice(index + 1) : order.slice(0, index).reverse();
     const takesFocus = (each) => (each.focus({ preventScroll: true }), each.getRootNode().activeElement === each);
-    const isStart = (each) => isStop(each) && isShown(each) && each.localName !== "iframe" && !(isRadio(each) && each.name === element.name);
+    const isStart = (each) => isStop(each) && hasBox(each) && each.localName !== "iframe" && !(isRadio(each) && each.name === element.name);
     isMuted = isQuiet;
     // Chromium goes back to the button of a group that last had the focus, which the walk may have changed.
     if (isRadio(element)) takesFocus(element);

@@ -3,7 +3,7 @@
 const CONTROL = `a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex], [onclick], [contenteditable]`;
 const PRESSES = ["click", "pointerdown", "pointerup", "mousedown", "mouseup", "touchstart", "touchend", "keydown", "keyup"];
 
-const pause = () => new Promise((done) => setTimeout(done, 150));
+const pause = () => zag.basics.sleep(150);
 const content = () => document.body.innerText + [...document.querySelectorAll("input, select")].map((each) => [each.value, each.checked]);
 
 const move = (amount) => {

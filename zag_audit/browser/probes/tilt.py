@@ -1,5 +1,6 @@
 """The probe for functions that need a device to be tilted or shaken."""
 
+from zag_audit.browser.probes.keys import offline
 from zag_audit.browser.probes.probe import Observations, Probe, observations
 from zag_audit.browser.screenshots import Camera
 from zag_audit.browser.tab import ZAG, Tab
@@ -10,10 +11,9 @@ async def _run(tab: Tab, _: Camera) -> Observations:
         return {}
     has_control = await _ask(tab, "hasControl")
     # A shake may undo or send something, so the page is offline until it has been thrown away.
-    await tab.page.context.set_offline(True)
-    seen = observations(await tab.call("tilt.run", has_control))
-    await tab.page.goto("about:blank")
-    await tab.page.context.set_offline(False)
+    async with offline(tab):
+        seen = observations(await tab.call("tilt.run", has_control))
+        await tab.page.goto("about:blank")
     await tab.reload()
     return seen
 

@@ -28,6 +28,7 @@ from zag_audit.workspace.activity.counts import OWN_GIT, Activity, FirstUses, co
 from zag_audit.workspace.activity.hook_audit import HookAudit
 from zag_audit.workspace.activity.pairs import DecisionMatcher
 from zag_audit.workspace.activity.required_requests import Action, is_own_git, remote_host
+from zag_audit.workspace.activity.server_audit import ServerAudit
 from zag_audit.workspace.activity.traversal import LogFlaws, LogWalker
 from zag_audit.workspace.eventlog import run_events as run
 from zag_audit.workspace.eventlog.events import (
@@ -39,7 +40,6 @@ from zag_audit.workspace.eventlog.events import (
 )
 from zag_audit.workspace.eventlog.hook_events import HookDecided, HookDecision, HookFinished
 from zag_audit.workspace.eventlog.objects import read_object
-from zag_audit.workspace.eventlog.run_events import ServerCalled, ServerListed, ServerStarted
 from zag_audit.workspace.policy.capabilities import SANDBOX_LEVELS
 from zag_audit.workspace.policy.decision import Decision, changed_hook_settings, decide
 from zag_audit.workspace.policy.descriptions import request_in_brief
@@ -48,44 +48,6 @@ from zag_audit.workspace.policy.rules import Policy, parse_policy
 from zag_audit.workspace.policy.services import REMOTE
 from zag_audit.workspace.redaction.spans import could_redact_to, count_markers
 from zag_audit.workspace.settings.tool_servers import may_be_called
-
-
-class ServerAudit:
-    """The audit of one agent run's use of MCP tool servers.
-
-    Each method checks one log event, and returns a message for the problem with it, or None.
-    """
-
-    def __init__(self, activity: Activity) -> None:
-        self._activity = activity
-        self._started: dict[str, ServerStarted] = {}
-        self._offered: dict[tuple[str, str], str] = {}
-
-    def started(self, event: ServerStarted, *, may_be_called: bool) -> str | None:
-        """Note that a tool server started. Return a problem if the policy allows no call to the server."""
-        self._started[event.server] = event
-        count(self._activity.servers, event.server)
-        return None if may_be_called else "This server starts, but the policy allows no call to it."
-
-    def listed(self, event: ServerListed) -> str | None:
-        """Note the tools that a server listed. Return a problem if the server had not started."""
-        for each in event.tools:
-            self._offered[event.server, each.tool] = each.offered_as
-            count(self._activity.descriptions, f"{event.server}/{each.tool} {each.digest[:64]}")
-        return None if event.server in self._started else "This server lists tools, but it had not started."
-
-    def called(self, event: ServerCalled, requested: str | None) -> str | None:
-        """Check a logged MCP tool call, and return a message for its problem, or None.
-
-        The run must have started the server, and the tool must be the one that the model asked for.
-        """
-        start = self._started.get(event.server)
-        if not start or (start.host, start.credential) != (event.host, event.credential):
-            return "This call goes to a server that its run had not started."
-        if not requested or self._offered.get((event.server, event.tool)) != requested:
-            return "This is not the tool that the model had called."
-        return None
-
 
 _WITHOUT_AN_ACTION = ("vers_vm_use",)  # this tool can switch back from a remote machine with no action
 _NOT_IN_FORCE = ("untrusted", "changed", "wrong")

@@ -7,7 +7,6 @@ from zag_audit.core.datafiles.conversion import fit
 from zag_audit.core.datafiles.tree import Mapping, Node, Null, Sequence
 from zag_audit.core.datafiles.yaml import parse_yaml
 from zag_audit.core.errors import ZagError, unknown_name_error
-from zag_audit.core.files import read_text
 from zag_audit.core.location import LineIndex, Text
 
 LEVELS = ("suggestion", "warning", "error")
@@ -108,11 +107,6 @@ def parse_rule(name: str, text: str, path: str) -> Rule:
                 raise
             text = text[:slash] + text[slash + 1 :]
     return Rule(name, parse_yaml(text, path, last_key_wins=True))
-
-
-def read_rule(file: Path, path: str) -> Rule:
-    """Read one rule file. `path` names it in errors."""
-    return parse_rule(rule_name(file), read_text(file, path), path)
 
 
 def rule_name(file: Path) -> str:
