@@ -1,6 +1,10 @@
 """Options and fixtures for all tests."""
 
+import gc
+import itertools
 import os
+import re
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -11,6 +15,8 @@ from tests.support.repos import CHECKOUT, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+_NUMBERS = itertools.count()
 
 
 def pytest_addoption(parser):
@@ -25,6 +31,24 @@ def pytest_configure(config):
     os.environ["ZAG_AUDIT_CACHE_DIR"] = cache.name
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the garbage collector off the collected tests, which live to the end of the run."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """A new folder. To number it, pytest's own fixture would list the folders of all earlier tests."""
+    name = re.sub(r"\W", "_", request.node.name)[:26]
+    return tmp_path_factory.mktemp(f"{name}_{next(_NUMBERS)}", numbered=False)
+
+
 @pytest.fixture
 def folder(tmp_path):
     """A folder that is not under git."""
@@ -37,10 +61,24 @@ def folder(tmp_path):
     return Repo(root, home)
 
 
+@pytest.fixture(scope="session")
+def new_git_folder(tmp_path_factory):
+    """What `git init` makes, but for its sample hooks: each path, with its bytes or None for a folder."""
+    root = tmp_path_factory.mktemp("git-init")
+    env = {"PATH": os.environ["PATH"], "HOME": str(root)}
+    subprocess.run(["git", "init", "-q", "--initial-branch=main"], cwd=root, env=env, check=True)
+    paths = (path for path in sorted(root.rglob("*")) if path.suffix != ".sample")
+    return {path.relative_to(root): path.read_bytes() if path.is_file() else None for path in paths}
+
+
 @pytest.fixture
-def repo(folder):
+def repo(folder, new_git_folder):
     """An empty git repository, with a home folder of its own."""
-    folder.git("init", "-q")
+    for path, content in new_git_folder.items():
+        if content is None:
+            (folder.root / path).mkdir()
+        else:
+            (folder.root / path).write_bytes(content)
     return folder
 
 

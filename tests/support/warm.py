@@ -1,4 +1,4 @@
-"""Starts the three commands from a fork of a process that has imported them. Imports are most of a short run.
+"""Starts the three commands from a fork of a process that has imported them. Loading is most of a short run.
 
 Each run is still a process of its own, with its own arguments, folder, variables and pipes. It goes through
 the entry point that the installed script calls. Only `pytest --warm` uses this.
@@ -8,6 +8,7 @@ import atexit
 import gc
 import marshal
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -17,15 +18,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
 
+from tests.support.preloading import preload
+
 PROGRAMS = {each.name: each for each in distribution("zag-audit").entry_points}
-# These import an extra, which few runs need.
-_COLD = {"acp", "api", "browser", "lsp", "mcp", "notebooks", "temporal", "vers", "__main__"}
-_METHODS = "match fullmatch search sub split findall finditer".split()
-_LIBRARIES = "coloraide cryptography.hazmat.primitives.serialization tree_sitter tree_sitter_bash".split()
 
 
 def can_run(command, env):
@@ -77,50 +75,55 @@ def _server():
     """Start the fork server, and return the socket to it. The server ends when this process does."""
     ours, theirs = socket.socketpair()
     with theirs:
-        command = [sys.executable, "-P", __file__]
-        _server.process = subprocess.Popen(command, stdin=theirs, env={"LANG": "C.UTF-8"})
+        command, checkout = [sys.executable, "-m", __name__], Path(__file__).parents[2]
+        env = {"LANG": "C.UTF-8", "PATH": os.environ["PATH"]}
+        _server.process = subprocess.Popen(command, stdin=theirs, cwd=checkout, env=env)
     return ours
 
 
 def _serve():
-    """Import the package, and then fork a watcher for each request."""
-    from zag_audit.core.patterns import LazyPattern
-
-    package = Path(import_module("zag_audit").__file__).parent
-    for file in package.rglob("*.py"):
-        parts = file.relative_to(package.parent).with_suffix("").parts
-        if _COLD.isdisjoint(parts):
-            import_module(".".join(parts).removesuffix(".__init__"))
-    for name in _LIBRARIES:
-        import_module(name)
-    for each in gc.get_objects():
-        if type(each) is LazyPattern:
-            vars(each).update({name: getattr(each, name) for name in _METHODS})
+    """Load what the commands share. Then fork for each request, and report its process id and exit status."""
+    del sys.path[0]  # the checkout, which a command would not find its modules in
+    preload()
+    lines = {}
+    woken, wake = socket.socketpair()
+    wake.setblocking(False)
+    signal.set_wakeup_fd(wake.fileno())
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    requests = socket.socket(fileno=os.dup(0))
+    gc.collect()
     gc.freeze()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a watcher
-    with socket.socket(fileno=os.dup(0)) as requests:
-        while descriptors := socket.recv_fds(requests, 1, 4)[1]:
-            if not os.fork():
-                requests.close()
-                _watch(*descriptors)
-            for each in descriptors:
+    while True:
+        if woken in select.select([requests, woken], [], [])[0]:
+            woken.recv(4096)
+            for pid in list(lines):
+                if (ended := os.waitpid(pid, os.WNOHANG))[0]:
+                    _tell(lines[pid], os.waitstatus_to_exitcode(ended[1]))
+                    os.close(lines.pop(pid))
+            continue
+        if not (descriptors := socket.recv_fds(requests, 1, 4)[1]):
+            os._exit(0)
+        *pipes, line = descriptors
+        request = marshal.loads(_drain(os.dup(line)))
+        if not (pid := os.fork()):
+            signal.set_wakeup_fd(-1)
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            for each in (requests, woken, wake):
+                each.close()
+            for number, pipe in enumerate(pipes):
+                os.dup2(pipe, number)
+            for each in (*descriptors, *lines.values()):
                 os.close(each)
+            _become(*request)
+        for pipe in pipes:
+            os.close(pipe)
+        lines[pid] = line
+        _tell(line, pid)
 
 
-def _watch(stdin, stdout, stderr, line):
-    """Fork the requested command, and report its process id and then its exit status."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    command, cwd, env = marshal.loads(_drain(os.dup(line)))
-    if not (pid := os.fork()):
-        for number, pipe in enumerate((stdin, stdout, stderr)):
-            os.dup2(pipe, number)
-        os.closerange(3, 64)
-        _become(command, cwd, env)
-    for pipe in (stdin, stdout, stderr):
-        os.close(pipe)
-    os.write(line, b"%d\n" % pid)
-    os.write(line, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-    os._exit(0)
+def _tell(line, number):
+    with suppress(BrokenPipeError):  # the test has given up
+        os.write(line, b"%d\n" % number)
 
 
 def _become(command, cwd, env):
@@ -136,9 +139,10 @@ def _become(command, cwd, env):
     try:
         sys.exit(PROGRAMS[command[0]].load()())
     except SystemExit as end:
-        if isinstance(end.code, str) or threading.active_count() > 1:
+        if isinstance(end.code, str):
             raise
         # Python's own way out would take apart every module of the package.
+        threading._shutdown()
         atexit._run_exitfuncs()
         sys.stdout.flush()
         sys.stderr.flush()
