@@ -65,13 +65,14 @@ class LineIndex:
         self._path = path
         if "\r" in text:
             text = text.replace("\r\n", " \n").replace("\r", "\n")
-        self._starts = array("q", accumulate(map((1).__add__, map(len, text.split("\n")[:-1])), initial=0))
+        self._starts = array("q", accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
 
     def locate(self, start: int, end: int) -> Location:
         """Return the location of the text between two offsets."""
-        line, end_line = bisect_right(self._starts, start), bisect_right(self._starts, end)
-        column, end_column = start - self._starts[line - 1] + 1, end - self._starts[end_line - 1] + 1
-        return Location(self._path, line, column, end_line, end_column)
+        starts = self._starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        place = self._path, line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1
+        return tuple.__new__(Location, place)  # twice as fast as the class's own constructor
 
     def offset(self, line: int, column: int) -> int:
         return self._starts[line - 1] + column - 1

@@ -31,7 +31,10 @@ class PhraseFinder(Generic[T]):
             shortest = shortest if shortest and phrase.startswith(shortest) else phrase
             lengths.setdefault(shortest, set()).add(len(phrase))
         self._lengths = [sorted(group, reverse=True) for group in lengths.values()]
-        self._automaton = AhoCorasick(lengths, implementation=Implementation.ContiguousNFA)
+        # A DFA searches more than twice as fast, but a large one is slow to build.
+        is_small = sum(map(len, lengths)) < 5_000
+        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
+        self._automaton = AhoCorasick(lengths, implementation=kind)
 
     def find(self, folded: str) -> Iterator[tuple[int, int, T]]:
         """Yield the start, end and mapped value of each known phrase in a text that `fold` has lower-cased.

@@ -20,10 +20,9 @@ from zag_audit.checks.check import (
     Gap,
     Skipped,
     SubjectReading,
-    ValidUntil,
 )
 from zag_audit.core.errors import ZagError
-from zag_audit.core.findings import Accepted, Finding, Level
+from zag_audit.core.findings import Accepted, Fault, Finding, Level
 from zag_audit.core.location import Location, Name
 from zag_audit.core.unfetched_files import REASONS, UnfetchedError
 from zag_audit.gate.baseline import fingerprint
@@ -54,7 +53,7 @@ class RuleLevels:
     def _level(self, check: Check[Any], path: str) -> Level:
         prose_profile, layers = self._settings(path)
         default = check.level_at(path) if check.level_at else check.by_profile.get(prose_profile, check.level)
-        for layer in filter(None, reversed(layers)):
+        for layer in layers:
             # A family's level does not switch on a rule that belongs to another prose profile.
             if level := layer.get(Name(check.id)) or (default != "off" and layer.get(Name(check.family))):
                 return level
@@ -86,7 +85,8 @@ class RuleLevels:
     def _settings(self, path: str) -> tuple[str, list[dict[Name, Level]]]:
         if path not in self._by_path:
             overrides = [override.rules for override in self._project.overrides_for(path)]
-            self._by_path[path] = self._project.style_for(path).profile or "", self._everywhere + overrides
+            last_first = [layer for layer in reversed(self._everywhere + overrides) if layer]
+            self._by_path[path] = self._project.style_for(path).profile or "", last_first
         return self._by_path[path]
 
 
@@ -156,7 +156,8 @@ def _examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]],
         tally.errored = bool(problems)
         if reading.until:
             tally.holds_until(reading.until)
-        _note_unfetched(tally, unfetched)
+        if unfetched:
+            _note_unfetched(tally, unfetched)
         for reason in reading.left_out:
             tally.skip(reason, 1)
             tally.gap(reason)
@@ -181,6 +182,8 @@ def _has_its_files(project: Project, check: Check[Any], name: str, tally: RuleTa
     A sparse checkout may hold half of a vocabulary, say. The rule would then report problems that the
     whole vocabulary does not have.
     """
+    if not check.also_reads and name != WHOLE_PROJECT:
+        return True
     unfetched = _unfetched_in(project)
     beside = unfetched(check.also_reads) if check.also_reads else {}
     within = unfetched(check.over.sources) if name == WHOLE_PROJECT else {}
@@ -247,20 +250,21 @@ def _findings(
     tally.examined = reading.count
     seen: dict[tuple[str, str], int] = {}
     for fault in check.run(reading.subject):
-        if isinstance(fault, Skipped):
+        if isinstance(fault, Fault):
+            if (level := levels.at(check, fault.location.path)) == "off":
+                tally.skip(SWITCHED_OFF, 1)
+                tally.gap(SWITCHED_OFF, fault.location.path)
+            else:
+                yield Finding(check.id, level, fingerprint(check.id, fault, seen), fault)
+        elif isinstance(fault, Skipped):
             tally.examined = 0
             tally.skip(fault.reason, reading.count)
         elif isinstance(fault, Gap):
             tally.gap(fault.reason, name)
         elif isinstance(fault, CoveredAspect):
             tally.aspects.add(fault.aspect)
-        elif isinstance(fault, ValidUntil):
-            tally.holds_until(fault.day)
-        elif (level := levels.at(check, fault.location.path)) == "off":
-            tally.skip(SWITCHED_OFF, 1)
-            tally.gap(SWITCHED_OFF, fault.location.path)
         else:
-            yield Finding(check.id, level, fingerprint(check.id, fault, seen), fault)
+            tally.holds_until(fault.day)
 
 
 def _as_error(error: Exception, who: str, name: str) -> ZagError:

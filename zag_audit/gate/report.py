@@ -82,11 +82,12 @@ class RuleTally(Struct):
         self.examined += other.examined
         self.faults += other.faults
         self.errored |= other.errored
-        for reason, count in other.skipped.items():
-            self.skip(reason, count)
-        for reason, paths in other.gaps.items():
-            self.gap(reason, *paths)
-        self.aspects |= other.aspects
+        if other.skipped or other.gaps or other.aspects:
+            for reason, count in other.skipped.items():
+                self.skip(reason, count)
+            for reason, paths in other.gaps.items():
+                self.gap(reason, *paths)
+            self.aspects |= other.aspects
         if other.until:
             self.holds_until(other.until)
 

@@ -28,19 +28,23 @@ def long_paragraph(page: ProseSubject) -> Iterator[Fault]:
     most_words, most_sentences = page.style.limit("paragraph-words"), page.style.limit("paragraph-sentences")
     fewest = min(most_words, most_sentences)
     shortest = 2 * fewest
-    starts = [start for start, _ in document.sentences]
+    starts = document.sentence_starts
     for start, end, kind in document.flat.blocks:
         if end - start < shortest or kind not in ("paragraph", "item"):
             continue
+        sentences = bisect_left(starts, end) - bisect_left(starts, start)
+        if sentences <= most_sentences and end - start <= most_words:
+            continue
         text = document.text[start:end]
-        if text.count(" ") < fewest:
+        if (spaces := text.count(" ")) < fewest:
             continue
         # Lines with hard breaks, such as an address, are not a wall of text.
-        sentences = bisect_left(starts, end) - bisect_left(starts, start)
         if sentences - text.count("\n") > most_sentences:
             problem = f"{sentences} sentences; the limit is {most_sentences}"
-        elif len(text) > most_words and (
-            words := max(word_count_if_over(most_words, x) for x in text.split("\n"))
+        elif (
+            spaces + text.count("—") >= most_words
+            and len(text) > most_words
+            and (words := max(word_count_if_over(most_words, x) for x in text.split("\n")))
         ):
             problem = f"{words} words; the limit is {most_words}"
         else:

@@ -56,22 +56,19 @@ class ProseSubject(Struct, frozen=True):
         line does not change its fingerprint.
         """
         document = self.document
+        flat, source, written = document.flat, document.source, document.written
         first, last = document.sentence_at(start)
-        first, last = max(first, start - _CONTEXT), min(last, start + _CONTEXT)
-        source_start, source_end = document.flat.span(start, end)
-        opening, closing = document.flat.span(first, last)
-        before = document.source[opening:source_start].rpartition("\n")[2]
-        after = document.source[source_start:closing].partition("\n")[0]
-        cell = document.cell_at(source_start)
-        return Fault(
-            document.lines.locate(source_start, source_end),
-            _in_cell(cell, message),
-            hint,
-            key=f"{before.lstrip()}\0{after.rstrip()}",
-            quote=f"{document.written[first:start]}»{document.written[start:last]}".replace(OPAQUE, "..."),
-            fix=fix,
-            cell=cell,
-        )
+        first = first if first > start - _CONTEXT else start - _CONTEXT  # quicker than max() and min()
+        last = last if last < start + _CONTEXT else start + _CONTEXT
+        source_start, source_end = flat.span(start, end)
+        opening, closing = flat.span(first, last)
+        before = source[opening:source_start].rpartition("\n")[2]
+        after = source[source_start:closing].partition("\n")[0]
+        key = f"{before.lstrip()}\0{after.rstrip()}"
+        quote = f"{written[first:start]}»{written[start:last]}".replace(OPAQUE, "...")
+        cell = document.cell_at(source_start) if flat.cells else None
+        location = document.lines.locate(source_start, source_end)
+        return Fault(location, _in_cell(cell, message), hint, key, quote, fix, cell)
 
 
 def english_only(rule: Callable[[ProseSubject], Outputs]) -> Callable[[ProseSubject], Outputs]:

@@ -63,19 +63,27 @@ def _without_excess_notes(report: Report) -> list[Finding]:
 
 def _finding(finding: Finding, source: Callable[[str], list[str]], style: TextStyle) -> str:
     fault, colour = finding.fault, _COLOURS[finding.severity]
-    path, line = fault.location.path, fault.location.line
-    place, severity = style.paint(printable(str(fault.location))), style.paint(finding.severity, colour)
+    path, line, column, _, _ = fault.location
+    place, severity = printable(f"{path}:{line}:{column}"), str(finding.severity)
+    if style.colour:
+        place, severity = style.paint(place), style.paint(severity, colour)
     text = f"{place}: {severity}: {printable(fault.message)} [{finding.rule}]\n"
     gutter = " " * (len(str(line)) + 2)
-    # A line of an agent's log can hold a prompt, and this text goes to a CI service.
-    is_a_log = finding.rule.startswith(("agent/", "risk/")) and ".json" in path
-    is_rendered = finding.rule.partition("/")[0] in PAGE_TOOLS  # an element of a page has no line
-    if not (is_a_log or is_rendered) and line <= len(source(path)):
-        shown, start, end = _excerpt(source(path)[line - 1], fault.location)
-        marks = style.paint("^" * max(1, _display_width(shown[start:end])), colour)
+    if _is_quoted(finding.rule, path) and line <= len(lines := source(path)):
+        shown, start, end = _excerpt(lines[line - 1], fault.location)
+        marks = style.paint("^" * (_display_width(shown[start:end]) or 1), colour)
         text += f"  {line} | {shown}\n{gutter} | {' ' * _display_width(shown[:start])}{marks}\n"
-    hints = filter(None, (fault.hint, fault.screenshot and f"Screenshot: {fault.screenshot}"))
-    return text + "".join(f"{gutter} = {printable(hint)}\n" for hint in hints)
+    if fault.hint:
+        text += f"{gutter} = {printable(fault.hint)}\n"
+    return f"{text}{gutter} = Screenshot: {printable(fault.screenshot)}\n" if fault.screenshot else text
+
+
+@lru_cache
+def _is_quoted(rule: str, path: str) -> bool:
+    """Return whether a finding is shown with its source line."""
+    # A line of an agent's log can hold a prompt, and this text goes to a CI service.
+    is_a_log = rule.startswith(("agent/", "risk/")) and ".json" in path
+    return not (is_a_log or rule.partition("/")[0] in PAGE_TOOLS)  # an element of a page has no line
 
 
 def _obstacle(obstacle: Obstacle, style: TextStyle) -> str:
@@ -109,7 +117,9 @@ def _excerpt(line: str, location: Location) -> tuple[str, int, int]:
     """Return the part of a source line to show, and the start and end of the finding within that part."""
     start = location.column - 1
     end = location.end_column - 1 if location.end_line == location.line else len(line)
-    first = 0 if len(line) <= WIDTH or start < 40 else start - 30
+    if len(line) <= WIDTH:
+        return printable(line), start, end
+    first = 0 if start < 40 else start - 30
     last = first + WIDTH
     before = "..." if first else ""
     after = "..." if last < len(line) else ""

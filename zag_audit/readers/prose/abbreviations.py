@@ -20,6 +20,7 @@ _LONG_FORM_AFTER = LazyPattern(
     re.VERBOSE,
 )
 _LONG_FORM_BEFORE = LazyPattern(r"""([^()\n]{3,120})(?:\((?:or |aka )?|, or |known as |called )["“]?\Z""")
+_INTRODUCTIONS = ("(", "or ", "aka ", "known as ", "called ")  # that pattern is slow where it fails
 
 
 def find_abbreviations(document: Document) -> Iterator[tuple[int, int]]:
@@ -53,9 +54,8 @@ def defined_in_markup(document: Document) -> set[str]:
 def is_spelt_out(document: Document, start: int, end: int) -> bool:
     """Return whether an abbreviation's long form stands right before or after its use at this span."""
     text = document.written
-    before = (
-        _LONG_FORM_BEFORE.search(text[max(0, start - 120) : start]) if text[start - 1] in ' ("“' else None
-    )
+    leading = text[max(0, start - 120) : start]
+    before = _LONG_FORM_BEFORE.search(leading) if leading.rstrip('"“').endswith(_INTRODUCTIONS) else None
     after = _LONG_FORM_AFTER.match(text, end)
     letters = text[start:end].lower()
     nearby = [

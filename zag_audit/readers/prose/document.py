@@ -1,6 +1,6 @@
 """The `Document` class, which gives rules the prose of one file."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from zag_audit.core.extensions import NO_PLUGINS, Plugins
@@ -82,9 +82,22 @@ class Document:
         return list(split_sentences(self.text))
 
     @cached_property
-    def quotations(self) -> Spans:
-        """The spans of the prose that lie in quotation marks or square brackets."""
-        return Spans(find_quotations(self.written, self.flat.blocks))
+    def sentence_starts(self) -> list[int]:
+        return [start for start, _ in self.sentences]
+
+    def is_quoted(self, start: int, end: int) -> bool:
+        """Return whether a span of the prose overlaps text in quotation marks or square brackets."""
+        blocks = self.flat.blocks
+        for block in blocks[max(0, bisect_left(blocks, (start,)) - 1) : bisect_left(blocks, (end,))]:
+            if block not in self._quotations:
+                self._quotations[block] = Spans(find_quotations(self.written, [block]))
+            if self._quotations[block].overlap(start, end):
+                return True
+        return False
+
+    @cached_property
+    def _quotations(self) -> dict[TextBlock, Spans]:
+        return {}
 
     @cached_property
     def quoted_phrases(self) -> set[str]:
@@ -117,7 +130,7 @@ class Document:
 
     def sentence_at(self, offset: int) -> tuple[int, int]:
         """Return the start and the end of the sentence that holds this offset."""
-        return self.sentences[bisect_right(self.sentences, (offset, len(self.text))) - 1]
+        return self.sentences[bisect_right(self.sentence_starts, offset) - 1]
 
     def block_at(self, offset: int) -> TextBlock:
         return self.flat.blocks[bisect_right(self.flat.blocks, (offset, len(self.text))) - 1]

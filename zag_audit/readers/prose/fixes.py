@@ -76,7 +76,7 @@ def _is_protected(document: Document, start: int, end: int) -> bool:
     return (
         document.block_at(start).kind in ("heading", "grid-cell")
         or document.kept.overlap(*document.flat.span(start, end))
-        or document.quotations.overlap(start, end)
+        or document.is_quoted(start, end)
     )
 
 

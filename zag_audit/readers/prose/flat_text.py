@@ -14,7 +14,8 @@ OPAQUE = "\x1a"
 GAP = "\x1f"  # reads as a space
 STOP = "\x1e"  # ends the block
 
-_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_ODD_SPACE = re.compile(r"\s(?:\s++|(?<! ))")
+_SPACES = re.compile(r"  ++")
 _BARE_WORDS = LazyPattern(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d_](?:[^\W_]|[ .-](?=\w))*+")
 
 BlockKind = Literal["paragraph", "item", "heading", "cell", "grid-cell", "label"]
@@ -60,13 +61,8 @@ class Comment(NamedTuple):
     text: str
 
 
-class Element(NamedTuple):
-    """A piece of markup with its span in the source, by its name in HTML, such as "li" or "strong"."""
-
-    start: int
-    end: int
-    name: str
-    classes: str = ""
+Element = tuple[int, int, str, str]
+"""A piece of markup: its start and end in the source, its name in HTML, such as "li", and its classes."""
 
 
 class Aside(NamedTuple):
@@ -110,23 +106,41 @@ class FlatText(Excerpt):
 
     def words(self, text: str, start: int, end: int) -> None:
         """Add words to the extracted prose, spaces collapsed. They map to `start`..`end` in the source."""
-        if text.isprintable() and "  " not in text:
-            self._add(text, start, end)
+        # This is the hottest path of every reader, so it repeats what `put` and `space` do.
+        spaced = text.replace("\n", " ")
+        is_plain, pieces = spaced.isprintable(), self._pieces
+        if is_plain and "  " not in spaced:
+            text = spaced
         elif len(text) != end - start:
-            self._add(_ODD_SPACE.sub(" ", text), start, end)
+            text = _ODD_SPACE.sub(" ", text)
         else:
             done = 0
-            for gap in _ODD_SPACE.finditer(text):
-                self._add(text[done : gap.start()], start + done, start + gap.start())
-                if STOP in gap[0]:
+            for gap in _SPACES.finditer(spaced) if is_plain else _ODD_SPACE.finditer(text):
+                first, last = gap.span()
+                done += self._after_space and done < first and spaced[done] == " "
+                if done < first:
+                    pieces.append((self.size, spaced[done:first], start + done, start + first))
+                    self.size += first - done
+                    self._after_space = False
+                if not is_plain and STOP in gap[0]:
                     self.begin()
-                self.space(start + gap.start(), start + gap.end())
-                done = gap.end()
-            self._add(text[done:], start + done, end)
+                if not self._after_space:
+                    pieces.append((self.size, " ", start + first, start + last))
+                    self.size += 1
+                    self._after_space = True
+                done = last
+            text, start = spaced[done:], start + done
+        if self._after_space and text[:1] == " ":
+            text, start = text[1:], start + 1
+        if text:
+            pieces.append((self.size, text, start, end))
+            self.size += len(text)
+            self._after_space = text[-1] == " "
 
     def opaque(self, start: int, end: int) -> None:
         """Add one placeholder for source that reads as a word but is not prose, such as inline code."""
-        self.put(OPAQUE, start, end)
+        self._pieces.append((self.size, OPAQUE, start, end))
+        self.size += 1
         self._after_space = False
 
     def space(self, start: int, end: int) -> None:
@@ -147,12 +161,12 @@ class FlatText(Excerpt):
         """
         if self.size > self._block_start:
             end = self.size - self._after_space
-            self.blocks.append(TextBlock(self._block_start, end, self._kind))
+            self.blocks.append(tuple.__new__(TextBlock, (self._block_start, end, self._kind)))  # quicker
             if self._level:
                 self.headings.append(Heading(self._block_start, end, self._level))
             last = self._pieces[-1][3]
-            self.put("\n", last - 1, last)
-            self._block_start = self.size
+            self._pieces.append((self.size, "\n", last - 1, last))
+            self._block_start = self.size = self.size + 1
             self._after_space = True
         self._kind, self._level = kind, level
 
@@ -187,12 +201,4 @@ class FlatText(Excerpt):
 
     def element(self, name: str, start: int, end: int, classes: str = "") -> None:
         """Record markup that a rule's scope can name, such as "blockquote", "li", "th", "em" or "code"."""
-        self.elements.append(Element(start, end, name, classes))
-
-    def _add(self, text: str, start: int, end: int) -> None:
-        if self._after_space and text[:1] == " ":
-            text, start = text[1:], start + 1
-        if text:
-            self._pieces.append((self.size, text, start, end))  # `put`, less one call on the hottest path
-            self.size += len(text)
-            self._after_space = text[-1] == " "
+        self.elements.append((start, end, name, classes))

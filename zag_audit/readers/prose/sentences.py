@@ -22,9 +22,12 @@ def split_sentences(prose: str) -> Iterator[tuple[int, int]]:
     start = 0
     for stop in _STOP.finditer(prose):
         mark, after = stop[0], stop.end()
-        if mark != "\n" and _sentence_continues(prose, start, stop):
+        if mark == "\n":
+            end = after - 1
+        elif _sentence_continues(prose, start, stop):
             continue
-        end = after - (mark[-1] in " \n")
+        else:
+            end = after - (mark[-1] in " \n")
         end -= prose[end - 1] == " "
         if end > start:
             yield start, end
@@ -59,7 +62,7 @@ def _sentence_continues(prose: str, start: int, stop: re.Match[str]) -> bool:
 
 # Each branch starts with a rare character, so the scan passes over ordinary words quickly.
 _CODE_CLUE = re.compile(
-    r"""[_\\@=/$%\#<>(\[{+|&~.:\-A-Z](?:
+    r"""[_\\@=/$%\#<>(\[{+|&~.:\-A-Z](?<![^a-z][A-Z])(?!(?<=\.)\s)(?:
         (?<=[_\\@=])                        # snake_case, C:\path, me@host, key=value
       | (?<=/)(?=[^\s)])|(?<=\w/)           # a/path
       | (?<=[$%\#])(?=[A-Za-z{])            # $variable, %variable%, #fragment
@@ -92,8 +95,10 @@ def hide_code(prose: str) -> str:
     parts: list[str] = []
     done = 0
     while clue := _CODE_CLUE.search(prose, done):
-        start = max(done, *(prose.rfind(gap, done, clue.start()) + 1 for gap in " \n—"))
-        rest = _TOKEN_END.match(prose, clue.start())
+        at = clue.start()
+        start = prose.rfind(" ", done, at) + 1 or done
+        start = max(start, prose.rfind("\n", start, at) + 1, prose.rfind("—", start, at) + 1)
+        rest = _TOKEN_END.match(prose, at)
         assert rest is not None
         token = prose[start : rest.end()]
         opened = token.lstrip(_OPENERS)

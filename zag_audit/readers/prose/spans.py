@@ -32,8 +32,7 @@ class Excerpt:
         """Map a span of this extracted text to offsets in the original file.
         Call this only after all the text has been added.
         """
-        span = self.in_source(start, end)
-        return self.parent.span(*span) if self.parent else span
+        return self.parent.span(*self.in_source(start, end)) if self.parent else self.in_source(start, end)
 
     def in_source(self, start: int, end: int) -> tuple[int, int]:
         """Map a span of this excerpt to offsets in the text it was cut from: another excerpt, or the file."""

@@ -70,7 +70,10 @@ def mask_extensions(flat: FlatText, source: str, offset: int, end: int, is_pando
         text = _DEFINITION_OF_MARKUP.sub(r"\1-", text)
     if is_pandoc:
         text = _mask(flat, text, offset, f"{CODE}|{_ATTRIBUTES}")
-    if any(clue in text for clue in (*_TEMPLATE_CLUES, *_EXTENSION_CLUES)):
+    # One character is found many times faster than several.
+    if any(
+        clue[0] in text and clue[1] in text and clue in text for clue in _TEMPLATE_CLUES + _EXTENSION_CLUES
+    ):
         return _mask(flat, text, offset, f"{_OPENING}(?:{CODE}|{_TEMPLATES}|{_EXTENSIONS})")
     return text
 

@@ -8,8 +8,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 from unicodedata import combining, east_asian_width
+
+from msgspec import Struct
 
 from zag_audit.readers.prose.flat_text import BlockKind, FlatText
 from zag_audit.readers.prose.formats import SUFFIXES, ProseFormat
@@ -23,65 +24,72 @@ from zag_audit.readers.prose.formats.directives import (
 )
 from zag_audit.readers.prose.formats.html import HtmlReader
 
+# Each branch starts after one of a few marks, so the scan passes over ordinary words quickly.
 _MARKUP = re.compile(
-    r"""(?P<literal>``(?s:.+?)``(?!`))
-      | (?P<role>:(?<![\w:]:)[\w.+:-]{1,60}?:)?`(?P<text>[^`]++)`(?P<suffix>__?|:[\w-]++:)?
-      | (?P<substitution>\|(?<!\w\|)[^\s|][^|\n]{0,80}+\|_{0,2})
-      | (?P<footnote>\[[\w\#*.-]++\]_)
-      | (?P<emphasis>(?<![\w*])\*{1,2}+(?=[^\s*])|(?<=[^\s*])\*{1,2}+(?![\w*]))
-      | \\(?P<escaped>(?s:.))""",
+    r"""[`:|\[*\\](?:
+        (?<=`)(?P<literal>`(?s:.+?)``(?!`))
+      | (?:(?<=`)|(?<=:)(?<![\w:]:)(?P<role>[\w.+:-]{1,60}?):`)(?P<text>[^`]++)`(?P<suffix>__?|:[\w-]++:)?
+      | (?<=\|)(?<!\w\|)(?P<substitution>[^\s|][^|\n]{0,80}+\|_{0,2})
+      | (?<=\[)(?P<footnote>[\w\#*.-]++\]_)
+      | (?<=\*)(?P<emphasis>(?<![\w*]\*)\*?+(?=[^\s*])|(?<=[^\s*]\*)\*?+(?![\w*]))
+      | (?<=\\)(?P<escaped>(?s:.))
+    )""",
     re.VERBOSE,
 )
 _TITLE = re.compile(r"(?s)(.*?\S)\s+<[^<>]*>")
-_LINK_ROLES = {":ref:", ":doc:", ":term:", ":download:", ":any:", ":std:ref:", ":std:doc:"}
-_TITLED_ROLES = (":pep:", ":rfc:", ":cve:", ":cwe:", ":numref:", ":ref:", ":doc:")  # also after a prefix
-_PROSE_ROLES = {":abbr:", ":dfn:", ":emphasis:", ":strong:"}
+_LINK_ROLES = {"ref", "doc", "term", "download", "any", "std:ref", "std:doc"}
+_TITLED_ROLES = {"pep", "rfc", "cve", "cwe", "numref", "ref", "doc"}  # also after a prefix
+_PROSE_ROLES = {"abbr", "dfn", "emphasis", "strong"}
 
 
 def add_inline(flat: FlatText, source: str, start: int, end: int) -> None:
     """Add the words and links in a span of reStructuredText, without its inline markup."""
     opening = None
     for markup in _MARKUP.finditer(source, start, end):
-        flat.words(source[start : markup.start()], start, markup.start())
-        start = markup.end()
-        if markup["text"]:
+        first, last = markup.span()
+        if first > start:
+            flat.words(source[start:first], start, first)
+        start, kind = last, markup.lastgroup
+        if kind == "text" or kind == "suffix":
             _add_interpreted(flat, source, markup)
-        elif markup["literal"] or markup["substitution"]:
-            flat.opaque(*markup.span())
-            if markup["literal"]:
-                flat.element("code", *markup.span())
-        elif markup["emphasis"] and opening and opening[0] == markup[0]:
-            flat.element("strong" if markup[0] == "**" else "em", opening.start(), markup.end())
+        elif kind == "literal":
+            flat.opaque(first, last)
+            flat.element("code", first, last)
+        elif kind == "emphasis" and opening and opening[0] == markup[0]:
+            flat.element("strong" if markup[0] == "**" else "em", opening.start(), last)
             opening = None
-        elif markup["emphasis"]:
+        elif kind == "emphasis":
             opening = markup
-        elif markup["escaped"] and not markup["escaped"].isspace():
-            flat.words(markup["escaped"], *markup.span("escaped"))
-    flat.words(source[start:end], start, end)
+        elif kind == "substitution":
+            flat.opaque(first, last)
+        elif kind == "escaped" and not markup[kind].isspace():
+            flat.words(markup[kind], first + 1, last)
+    if start < end:
+        flat.words(source[start:end], start, end)
 
 
 def _add_interpreted(flat: FlatText, source: str, markup: re.Match[str]) -> None:
     start, end = markup.span("text")
-    is_link = markup["suffix"] in ("_", "__")
+    role, suffix = markup.group("role", "suffix")
+    is_link = suffix in ("_", "__")
     titled = _TITLE.fullmatch(source, start, end) if source[end - 1] == ">" and end - start < 2000 else None
-    if titled and (is_link or markup["role"] in _LINK_ROLES):
+    if titled and (is_link or role in _LINK_ROLES):
         end = titled.end(1)
-    elif not (is_link or markup["role"] in _PROSE_ROLES):
+    elif not (is_link or role in _PROSE_ROLES):
         flat.opaque(*markup.span())
-        if titled and (markup["role"] or "").endswith(_TITLED_ROLES):
+        if titled and role and role.rpartition(":")[2] in _TITLED_ROLES:
             flat.aside(titled[1], start, "label")
         return
     first = flat.size
     flat.words(source[start:end], start, end)
-    if markup["role"] not in _PROSE_ROLES:
+    if role not in _PROSE_ROLES:
         flat.element("a", *markup.span())
         flat.link(first, source[end : markup.end("text")].strip("<> \n"))
         # The text is the name of a target. With one underscore, a link with an address makes one.
-        if not titled or markup["suffix"] == "_":
+        if not titled or suffix == "_":
             flat.kept.append(markup.span())
 
 
-_LINE = re.compile(r"^([ \t]*+)(.*)$", re.MULTILINE)
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:+.-]+?) ?::(?: +|$)")
 _FOOTNOTE = re.compile(r"\.\. +\[[^\]]+\](?: +|$)")
@@ -94,7 +102,7 @@ _GRID_BORDER = re.compile(r"\+[-=+]+\+")
 _SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
 
 
-class RstLine(NamedTuple):
+class RstLine(Struct, frozen=True, gc=False):
     """One line of reStructuredText, or the rest of one after a marker."""
 
     start: int
@@ -120,6 +128,22 @@ def read(source: str, path: str) -> FlatText:
     return flat
 
 
+def _lines(source: str, first: int, last: int) -> list[RstLine]:
+    """Return the lines that start between two offsets."""
+    lines, start = [], first
+    for line in source[first:last].split("\n") if first <= last else ():
+        if line:
+            text = line.lstrip(" \t")
+            margin = len(line) - len(text)
+            indent = len(line[:margin].expandtabs()) if "\t" in line else margin
+            lines.append(RstLine(start + margin, indent, text.rstrip()))
+            start += len(line) + 1
+        else:
+            lines.append(RstLine(start, 0, ""))
+            start += 1
+    return lines[1:] if first and source[first - 1 : first] != "\n" else lines
+
+
 def _offsets_of(columns: list[int], text: str) -> list[int]:
     """Return where these columns of a drawn table lie in a row. An East Asian character fills two."""
     if text.isascii():
@@ -137,38 +161,36 @@ class RstReader:
     def __init__(self, flat: FlatText, source: str, first: int, last: int) -> None:
         self._flat = flat
         self._source = source
-        self._lines = [
-            RstLine(m.start(2), len(m[1].expandtabs()), m[2].rstrip())
-            for m in _LINE.finditer(source, first, last)
-        ]
+        self._lines = _lines(source, first, last)
         self._levels: dict[str, int] = {}
         self._list_starts: dict[tuple[int, int], int] = {}
         self._at = 0
 
     def read(self) -> None:
-        while self._at < len(self._lines):
-            line = self._lines[self._at]
-            if not line.text:
+        lines = self._lines
+        while self._at < len(lines):
+            line = lines[self._at]
+            if not (text := line.text):
                 self._at += 1
-            elif line.text == ".." or line.text.startswith((".. ", "__ ")):
+            elif (mark := text[0]) in "._" and (text == ".." or text.startswith((".. ", "__ "))):
                 self._explicit_markup(line)
-            elif line.text.startswith(">>>"):
+            elif mark == ">" and text.startswith(">>>"):
                 self._skip_code(self._paragraph_end(lambda _: True))
-            elif _GRID_BORDER.fullmatch(line.text):
+            elif mark == "+" and _GRID_BORDER.fullmatch(text):
                 self._grid_table()
-            elif _SIMPLE_BORDER.fullmatch(line.text):
+            elif mark == "=" and _SIMPLE_BORDER.fullmatch(text):
                 self._simple_table(line)
             elif not self._title(line):
                 self._item_or_paragraph(line)
 
     def _mark_quotation_below(self, indent: int) -> None:
         """Record a block quote, if text that is indented deeper than `indent` follows a blank line here."""
-        first = self._at
-        while first < len(self._lines) and not self._lines[first].text:
+        first, lines, count = self._at, self._lines, len(self._lines)
+        while first < count and not lines[first].text:
             first += 1
-        if self._at < first < len(self._lines) and self._lines[first].indent > indent:
-            last = self._lines[self._block_end(indent, ahead=0) - 1]
-            self._flat.element("blockquote", self._lines[first].start, last.end)
+        if self._at < first < count and lines[first].indent > indent:
+            last = lines[self._block_end(indent, ahead=0) - 1]
+            self._flat.element("blockquote", lines[first].start, last.end)
 
     def _peek(self, ahead: int) -> RstLine:
         index = self._at + ahead
@@ -184,8 +206,11 @@ class RstReader:
 
     def _title(self, line: RstLine) -> bool:
         """Read a section title or a transition at this line, and return whether there was one."""
+        below = self._peek(1)
+        if line.text[0].isalnum() and (not below.text or below.text[0].isalnum()):
+            return False  # as for most paragraphs
         has_overline = bool(_ADORNMENT.fullmatch(line.text))
-        title, underline = (self._peek(1), self._peek(2)) if has_overline else (line, self._peek(1))
+        title, underline = (below, self._peek(2)) if has_overline else (line, below)
         long_enough = len(underline.text) >= min(len(title.text), 4)
         if title.text and _ADORNMENT.fullmatch(underline.text) and long_enough and underline.text != "::":
             # Inside a directive the styles start afresh, so a title there has no level that we can know.
@@ -235,8 +260,10 @@ class RstReader:
             )
 
     def _paragraph(self, first: RstLine, kind: BlockKind, indent: int) -> None:
-        self._at = self._paragraph_end(lambda line: line.indent == indent)
-        last = self._lines[self._at - 1]
+        lines, end = self._lines, self._at + 1
+        while end < len(lines) and lines[end].text and lines[end].indent == indent:
+            end += 1
+        self._at, last = end, lines[end - 1]
         introduces_code = last.text.endswith("::")
         self._flat.begin(kind)
         add_inline(self._flat, self._source, first.start, last.end - introduces_code)
@@ -262,8 +289,8 @@ class RstReader:
 
     def _block_end(self, indent: int, ahead: int = 1) -> int:
         """Return the index of the next line with text that is not indented deeper than `indent`."""
-        end = self._at + ahead
-        while end < len(self._lines) and (self._lines[end].indent > indent or not self._lines[end].text):
+        end, lines, count = self._at + ahead, self._lines, len(self._lines)
+        while end < count and (lines[end].indent > indent or not lines[end].text):
             end += 1
         return end
 
