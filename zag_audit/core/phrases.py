@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Generic, TypeVar
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
 T = TypeVar("T")
 
@@ -34,14 +34,21 @@ class PhraseFinder(Generic[T]):
         # A DFA searches more than twice as fast, but a large one is slow to build.
         is_small = sum(map(len, lengths)) < 5_000
         kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
-        self._automaton = AhoCorasick(lengths, implementation=kind)
+        self._automaton: AhoCorasick | BytesAhoCorasick
+        if all(map(str.isascii, lengths)):  # then no offset needs converting, which takes half the time
+            self._automaton = BytesAhoCorasick([each.encode() for each in lengths], implementation=kind)
+        else:
+            self._automaton = AhoCorasick(lengths, implementation=kind)
 
     def find(self, folded: str) -> Iterator[tuple[int, int, T]]:
         """Yield the start, end and mapped value of each known phrase in a text that `fold` has lower-cased.
 
         Where phrases overlap, the first and longest wins.
         """
-        matches = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        if isinstance(automaton := self._automaton, BytesAhoCorasick):
+            matches = automaton.find_matches_as_indexes(folded.encode("ascii", "replace"), overlapping=True)
+        else:
+            matches = automaton.find_matches_as_indexes(folded, overlapping=True)
         taken = 0
         for start, group in sorted(
             (at, group) for group, at, _ in matches if not folded[at - 1 : at].isalnum()

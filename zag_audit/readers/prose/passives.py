@@ -13,7 +13,8 @@ _AUXILIARY = re.compile(
     r"|g(?<!\wg)(?:et(?:s|ting)?|ot(?:ten)?)|'(?:s|re|m))(?=[ ,])"
 )
 _WORD = re.compile(rf""" ["“]?([\w{OPAQUE}]++(?:['-]\w++)*+)""")
-_ASIDE = re.compile(r",(?: [\w']+){1,3},| \([^()\n]{1,40}\)")
+_ASIDE = r",(?: [\w']+){1,3},| \([^()\n]{1,40}\)"
+_NEXT_WORD = re.compile(rf"(?:{_ASIDE})?+{_WORD.pattern}")
 _QUESTION_END = re.compile(r"[^.!?\n]{0,200}\?")
 
 _PRESENT = {"is", "are", "am", "'s", "'re", "'m"}
@@ -80,29 +81,32 @@ def find_passives(folded: str) -> Iterator[tuple[int, int]]:
     for auxiliary in _AUXILIARY.finditer(folded):
         if auxiliary.start() < done:
             continue
-        if end := _end_in_statement(folded, auxiliary) or _end_in_question(folded, auxiliary):
+        end = _end_in_statement(folded, auxiliary)
+        if not end and auxiliary[0].removesuffix("n't") in _FINITE:
+            before = _word_before(folded, auxiliary.start())
+            if before in _FRONTED and (span := _fronted_participle(folded, auxiliary, before)):
+                yield span
+            elif before in _QUESTION_WORDS or before in _CLAUSE_STARTS:
+                end = _end_in_question(folded, auxiliary, before)
+        if end:
             done = end
             yield auxiliary.start(), end
-        elif auxiliary[0] in _FINITE and (span := _fronted_participle(folded, auxiliary)):
-            yield span
 
 
 def _end_in_statement(text: str, auxiliary: re.Match[str]) -> int | None:
     """Return the end of the passive that this auxiliary starts in a statement, or None if it starts none."""
     at, graded = auxiliary.end(), False
     for number in range(6):
-        if aside := _ASIDE.match(text, at):
-            at = aside.end()
-        if not (word := _WORD.match(text, at)):
+        if not (found := _NEXT_WORD.match(text, at)):
             break
-        at = word.end()
-        if is_participle(word[1]) or _is_compound_verb(word[1]):
-            return at if not graded and _is_action(text, auxiliary, word) else None
-        if word[1] in ("being", "getting") and (second := _AUXILIARY.match(text, word.start(1))):
+        at, word = found.end(), found[1]
+        if is_participle(word) or ("-" in word and _is_compound_verb(word)):
+            return at if not graded and _is_action(text, auxiliary, found) else None
+        if word in ("being", "getting") and (second := _AUXILIARY.match(text, found.start(1))):
             auxiliary = second
-        elif not (is_adverb(word[1]) or (number and word[1] in ("and", "or"))):
+        elif not (is_adverb(word) or (number and word in ("and", "or"))):
             break
-        graded = word[1] in _DEGREE
+        graded = word in _DEGREE
     return None
 
 
@@ -120,13 +124,10 @@ def _is_compound_verb(word: str) -> bool:
     return is_participle(verb) and not any(verb in english_words(name) for name in names)
 
 
-def _end_in_question(text: str, auxiliary: re.Match[str]) -> int | None:
+def _end_in_question(text: str, auxiliary: re.Match[str], before: str) -> int | None:
     """Return the end of a passive in a question, such as "Was the file deleted?", or else None."""
-    if auxiliary[0].removesuffix("n't") not in _FINITE:
-        return None
-    before = _word_before(text, auxiliary.start())
     opens = before in _QUESTION_WORDS or before in ("", ".", "?", "!")
-    if not (opens or (before in _CLAUSE_STARTS and _QUESTION_END.match(text, auxiliary.end()))):
+    if not (opens or _QUESTION_END.match(text, auxiliary.end())):
         return None
     at, has_subject = auxiliary.end(), False
     for _ in range(6):
@@ -141,13 +142,12 @@ def _end_in_question(text: str, auxiliary: re.Match[str]) -> int | None:
     return None
 
 
-def _fronted_participle(text: str, auxiliary: re.Match[str]) -> tuple[int, int] | None:
+def _fronted_participle(text: str, auxiliary: re.Match[str], word: str) -> tuple[int, int] | None:
     """Return the span of a participle before its auxiliary, as in "Attached is the plan", or None."""
-    word = _word_before(text, auxiliary.start())
     start = auxiliary.start() - 1 - len(word)
     return (
         (start, start + len(word))
-        if word in _FRONTED and _word_before(text, start) in _CLAUSE_STARTS
+        if auxiliary[0] in _FINITE and _word_before(text, start) in _CLAUSE_STARTS
         else None
     )
 
@@ -208,5 +208,5 @@ def _is_adjective(participle: str, after: str) -> bool:
 
 def _word_before(text: str, offset: int) -> str:
     """Return the word or punctuation mark before an offset, or "" at the start of a block."""
-    token = text[max(0, offset - 20) : offset].rpartition("\n")[2].rstrip(" ").rpartition(" ")[2]
+    token = text[offset - 20 if offset > 20 else 0 : offset].rpartition("\n")[2].rstrip(" ").rpartition(" ")[2]
     return token.lstrip('"“(') if token[-1:].isalnum() else token[-1:]

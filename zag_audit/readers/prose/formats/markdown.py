@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -90,12 +90,14 @@ class MarkdownReader:
     def read(self) -> None:
         flat, html, first = self._flat, self._html, self._first
         text = self._source[first : self._last]
-        to_characters = None if text.isascii() else _byte_converter(text)
+        # The parser counts bytes of UTF-8, and we count characters.
+        ends, extra = _wide_characters(text)
+        ascii_size = ends[0] - 1 if ends else len(text)
         events: Iterator[Any] = _PARSER.events_with_range(text)
         for event, span in events:
             start, end = span["start"], span["end"]
-            if to_characters:
-                start, end = to_characters(start), to_characters(end)
+            if end > ascii_size:
+                start, end = start - extra[bisect_right(ends, start)], end - extra[bisect_right(ends, end)]
             start, end = first + start, first + end
             if end <= self._skip_to:
                 continue
@@ -217,12 +219,12 @@ class MarkdownReader:
                 self._html.marks.end_inline(end)
 
 
-def _byte_converter(text: str) -> Callable[[int], int]:
-    """Return a function that turns the parser's UTF-8 byte offsets into character offsets in `text`."""
-    wide = list(re.finditer(r"[^\0-\x7f]", text))
-    extra = [0, *accumulate(len(char[0].encode()) - 1 for char in wide)]
-    ends = [char.end() + extra[number] for number, char in enumerate(wide, 1)]
-    return lambda offset: offset - extra[bisect_right(ends, offset)]
+def _wide_characters(text: str) -> tuple[list[int], list[int]]:
+    """Return the byte offset after each character outside ASCII, and running totals of their extra bytes."""
+    marked = "" if text.isascii() else text.encode("ascii", "replace").decode()  # quick to search
+    wide = [mark.start() for mark in re.finditer(r"\?", marked) if text[mark.start()] != "?"]
+    extra = [0, *accumulate(len(text[at].encode()) - 1 for at in wide)]
+    return [at + 1 + extra[number] for number, at in enumerate(wide, 1)], extra
 
 
 EXTENSION = ProseFormat("markdown", SUFFIXES["markdown"], read)
