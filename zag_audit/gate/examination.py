@@ -7,10 +7,11 @@ Invariants:
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.checks.check import (
@@ -99,6 +100,22 @@ class SubjectOutcome(Struct):
     errors: list[ZagError] = []
     named_rules: list[str] = []
     """The rules that the subject's inline comments name. It is an error if one does not exist."""
+
+    def encoded(self) -> bytes | None:
+        """Return the outcome in a form that is quick to store and to read, or None if it has an error."""
+        if not self.errors:
+            with suppress(UnicodeEncodeError):  # a file's name need not be valid Unicode
+                return _ENCODER.encode((self.tallies, self.findings, self.accepted, self.named_rules))
+        return None
+
+    @classmethod
+    def decoded(cls, data: bytes) -> Self:
+        tallies, findings, accepted, named_rules = _DECODER.decode(data)
+        return cls(tallies, findings, accepted, [], named_rules)
+
+
+_ENCODER = msgpack.Encoder(enc_hook=str)  # for strings that know their place
+_DECODER = msgpack.Decoder(tuple[dict[str, RuleTally], list[Finding], list[Accepted], list[str]])
 
 
 def examine(project: Project, levels: RuleLevels, checks: Sequence[Check[Any]], name: str) -> SubjectOutcome:

@@ -24,9 +24,7 @@ from zag_audit.checks.check import Check
 from zag_audit.core.cache import MAX_VALUE_BYTES
 from zag_audit.core.errors import ZagError
 from zag_audit.core.files import stamp_of
-from zag_audit.core.findings import Accepted, Finding
 from zag_audit.gate.examination import SubjectOutcome
-from zag_audit.gate.report import RuleTally
 from zag_audit.project.project import Project
 
 CACHED_FROM_BYTES = 50_000
@@ -41,10 +39,6 @@ class _Outcomes(Struct):
     settings: bytes
     documents: dict[str, tuple[bytes, bytes]] = {}
     """The digest of each document's text and its encoded outcome, by path."""
-
-
-_ENCODER = msgspec.msgpack.Encoder(enc_hook=str)  # for strings that know their place
-_DECODER = msgspec.msgpack.Decoder(tuple[dict[str, RuleTally], list[Finding], list[Accepted], list[str]])
 
 
 def examine_changed(
@@ -67,16 +61,16 @@ def examine_changed(
     for name, digest in digests.items():
         if (entry := kept.documents.get(name)) and entry[0] == digest:
             with suppress(ZagError, msgspec.DecodeError):
-                tallies, findings, accepted, named_rules = _DECODER.decode(entry[1])
-                if all(map(catalog.rule, named_rules)):
-                    outcomes[name] = SubjectOutcome(tallies, findings, accepted)
+                outcome = SubjectOutcome.decoded(entry[1])
+                if all(map(catalog.rule, outcome.named_rules)):
+                    outcomes[name] = outcome
     # 3. Examine the others, and keep what is sure to come out the same next time.
     if missing := [name for name in names if name not in outcomes]:
         outcomes |= zip(missing, examine_all(missing), strict=True)
         new = {}
         for name in missing:
             is_settled = name in project.buffers or _is_older_than_run(project, name)
-            if is_settled and (text := digests[name]) and (encoded := _encoded(outcomes[name])):
+            if is_settled and (text := digests[name]) and (encoded := outcomes[name].encoded()):
                 new[name] = text, encoded
         if new and all(_is_older_than_run(project, path) for path in _sources(project, checks)):
             old = {name: entry for name, entry in kept.documents.items() if name not in new}
@@ -136,13 +130,6 @@ def _is_older_than_run(project: Project, path: str) -> bool:
         changed + (_SECOND // 100 if changed % _SECOND else 2 * _SECOND) < project.opened_at
         and file.is_file()
     )
-
-
-def _encoded(outcome: SubjectOutcome) -> bytes | None:
-    if not (outcome.errors or any(tally.errored or tally.until for tally in outcome.tallies.values())):
-        with suppress(UnicodeEncodeError):  # a file's name need not be valid Unicode
-            return _ENCODER.encode((outcome.tallies, outcome.findings, outcome.accepted, outcome.named_rules))
-    return None
 
 
 def _within_limit(

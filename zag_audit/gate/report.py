@@ -23,7 +23,7 @@ TRANSLATED = "holds another language, so not tested in full by the English rules
 ACCEPTED_BY = {"baseline": "the baseline", "waiver": "waivers", "inline": "inline comments"}
 
 
-class RuleTally(Struct):
+class RuleTally(Struct, omit_defaults=True):
     """What one rule examined, found and left untested in a run of the gate, which decides if it passed."""
 
     examined: int = 0

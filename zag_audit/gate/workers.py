@@ -1,9 +1,12 @@
 """Worker processes that spread the checking of many documents over the machine's cores."""
 
 import os
+import pickle
 import signal
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from zag_audit.checks.catalog import RuleCatalog
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
 START_METHOD, BYTES_FOR_A_WORKER = ("fork", 200_000) if sys.platform == "linux" else ("spawn", 2_000_000)
 _SMALL_BYTES = 20_000
 
+_Sent = dict[str, bytes | SubjectOutcome]
+"""A worker's outcomes by name, each encoded if it can be, since pickle is slow for many findings."""
 ProgressCallback = Callable[[Iterable[str], int], Iterable[str]]
 """A function that shows progress: given the files to check and their number, it yields each file's name."""
 
@@ -40,13 +45,18 @@ def examine_all(
     # After one small file, a forked worker inherits the modules and compiled patterns that all files need.
     is_warmed = others and START_METHOD == "fork" and _size(project, own[-1]) <= _SMALL_BYTES
     outcomes = _examine(project, checks, [own.pop()]) if is_warmed else {}
-    workers = [_start(project, [check.id for check in checks], share) for share in others]
-    outcomes |= _examine(project, checks, watch(own, len(own)))
-    for pipe in workers:
-        try:
-            outcomes |= pipe.recv()
-        except EOFError as error:
-            raise ZagError("A worker process died.", "Check that the machine has enough memory.") from error
+    start = _forked if START_METHOD == "fork" else _spawned
+    with ExitStack() as running:
+        workers = [running.enter_context(start(project, checks, share)) for share in others]
+        outcomes |= _examine(project, checks, watch(own, len(own)))
+        for receive in workers:
+            try:
+                sent: _Sent = receive()
+            except (EOFError, pickle.UnpicklingError) as error:
+                hint = "Check that the machine has enough memory."
+                raise ZagError("A worker process died.", hint) from error
+            for name, each in sent.items():
+                outcomes[name] = SubjectOutcome.decoded(each) if isinstance(each, bytes) else each
     return [outcomes[name] for name in names]
 
 
@@ -57,20 +67,52 @@ def _examine(
     return {name: examine(project, levels, checks, name) for name in names}
 
 
-def _start(project: Project, rules: list[str], names: list[str]) -> "Connection":
+def _to_send(project: Project, checks: Sequence[Check[Any]], names: list[str]) -> _Sent:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
+    return {name: each.encoded() or each for name, each in _examine(project, checks, names).items()}
+
+
+@contextmanager
+def _forked(project: Project, checks: Sequence[Check[Any]], names: list[str]) -> Iterator[Callable[[], Any]]:
+    """Fork a worker, and yield a function that waits for its outcomes.
+
+    To import `multiprocessing` for this would add a twentieth to a run on 100 pages.
+    """
+    reading, writing = os.pipe()
+    if not (worker := os.fork()):
+        try:
+            os.close(reading)
+            with os.fdopen(writing, "wb") as pipe:
+                pickle.dump(_to_send(project, checks, names), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    try:
+        with os.fdopen(reading, "rb") as ours:
+            yield partial(pickle.load, ours)
+    finally:
+        with suppress(OSError):  # a caller that ignores SIGCHLD leaves nothing to wait for
+            if not os.waitpid(worker, os.WNOHANG)[0]:
+                os.kill(worker, signal.SIGKILL)
+                os.waitpid(worker, 0)
+
+
+@contextmanager
+def _spawned(project: Project, checks: Sequence[Check[Any]], names: list[str]) -> Iterator[Callable[[], Any]]:
+    """Start a worker in a new interpreter, and yield a function that waits for its outcomes."""
     from multiprocessing import get_context
 
-    context: Any = get_context(START_METHOD)
+    context = get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     with theirs:
+        rules = [check.id for check in checks]
         context.Process(target=_work, args=(project, rules, names, theirs), daemon=True).start()
-    pipe: Connection = ours
-    return pipe
+    with ours:
+        yield ours.recv
 
 
 def _work(project: Project, rules: list[str], names: list[str], pipe: "Connection") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
-    pipe.send(_examine(project, RuleCatalog(project).select(rules), names))
+    pipe.send(_to_send(project, RuleCatalog(project).select(rules), names))
 
 
 def _shares(project: Project, names: Sequence[str]) -> list[list[str]]:

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from zag_audit.core.datafiles.conversion import fit
 from zag_audit.core.datafiles.tree import Mapping, Node
-from zag_audit.core.datafiles.yaml import parse_yaml
 from zag_audit.core.errors import ZagError, refuse_repeats, unknown_name_error
 from zag_audit.core.location import Text
 from zag_audit.readers.governance.risks import is_a_reason, refuse_blanks
@@ -77,6 +76,8 @@ class LifecycleFile(Struct, frozen=True):
 
 def read_lifecycle(text: str, path: str) -> Lifecycle:
     """Parse and validate the text of lifecycle.yaml."""
+    from zag_audit.core.datafiles.yaml import parse_yaml  # slow to import, and most have no such file
+
     tree = parse_yaml(text, path)
     _refuse_misplaced_keys(tree)
     plans = fit(tree, LifecycleFile).stages

@@ -208,5 +208,7 @@ def _is_adjective(participle: str, after: str) -> bool:
 
 def _word_before(text: str, offset: int) -> str:
     """Return the word or punctuation mark before an offset, or "" at the start of a block."""
-    token = text[offset - 20 if offset > 20 else 0 : offset].rpartition("\n")[2].rstrip(" ").rpartition(" ")[2]
+    token = (
+        text[offset - 20 if offset > 20 else 0 : offset].rpartition("\n")[2].rstrip(" ").rpartition(" ")[2]
+    )
     return token.lstrip('"“(') if token[-1:].isalnum() else token[-1:]

@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from zag_audit.core.datafiles.conversion import fit_yaml
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location, Name, Text
 from zag_audit.readers.vocabulary.concepts import Vocabulary, VocabularyConcept, Wording, language_tag
-from zag_audit.readers.vocabulary.skos import skos_concepts, unread_names
 from zag_audit.readers.vocabulary.triples import Triples
 
 if TYPE_CHECKING:
@@ -95,6 +93,8 @@ def read_vocabulary(
         except ZagError as error:
             problems.append(error)
     if skos:
+        from zag_audit.readers.vocabulary.skos import skos_concepts
+
         skos.add_inherited_types()
         concepts += (found := list(skos_concepts(skos)))
         left_out += [] if found else [f"{path} holds no concept" for path in in_skos]
@@ -116,6 +116,7 @@ def _refuse_flags(concepts: list[VocabularyConcept]) -> None:
 def _add_skos(skos: Triples, path: str, syntax: str, files: "ReferenceReader") -> list[str]:
     """Add a SKOS file's triples to the graph, and return a reason for each part that was left out."""
     from zag_audit.readers.vocabulary.rdf import read_triples
+    from zag_audit.readers.vocabulary.skos import unread_names
 
     triples = list(read_triples(path, syntax, files))
     if not any(
@@ -130,6 +131,8 @@ def _add_skos(skos: Triples, path: str, syntax: str, files: "ReferenceReader") -
 
 
 def _yaml_concepts(text: str, path: str) -> Iterator[VocabularyConcept]:
+    from zag_audit.core.datafiles.conversion import fit_yaml
+
     file = fit_yaml(text, path, ConceptFile)
     language = language_tag(file.language, any_tag=True) if file.language else ""
     for entry in file.concepts:
