@@ -33,6 +33,11 @@ def open_private(root: Path, path: str, flags: int = os.O_RDONLY) -> int:
     A new file is readable only by its owner. Raise `FileNotFoundError` if the file does not exist.
     """
     refuse_links(root, path.rpartition("/")[0])
+    return open_regular(root, path, flags)
+
+
+def open_regular(root: Path | str, path: str, flags: int = os.O_RDONLY) -> int:
+    """Open a file as `open_private` does, in a folder that has already passed `refuse_links`."""
     try:
         descriptor = os.open(f"{root}/{path}", flags | _SAFE_FLAGS, 0o600)
     except OSError as error:

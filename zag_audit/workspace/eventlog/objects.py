@@ -7,7 +7,8 @@ hidden from git.
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from hashlib import file_digest, sha256
+from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,7 @@ from zag_audit.core.layout import (
     WORKSPACE_FOLDER,
     EventLogError,
     open_private,
+    open_regular,
     refuse_links,
 )
 from zag_audit.core.location import Location
@@ -27,9 +29,10 @@ from zag_audit.core.patterns import LazyPattern
 from zag_audit.workspace.eventlog.redaction import object_bytes
 from zag_audit.workspace.redaction import Redactor
 
-ObjectState = Literal["sound", "missing", "damaged"]
+ObjectState = Literal["missing", "damaged"]
 
 _NAME = LazyPattern("[0-9a-f]{64}")
+_PIECE_BYTES = 2**16
 
 
 def object_path(name: str) -> str:
@@ -52,23 +55,46 @@ def read_object(root: Path, name: str) -> bytes:
     return data
 
 
-def object_state(root: Path, name: str) -> ObjectState:
-    """Return whether a stored object matches its digest ("sound"), is missing, or is damaged."""
+def unsound_objects(root: Path, names: Iterable[str]) -> Iterator[tuple[str, ObjectState]]:
+    """Read each of the named objects in full, and yield those that are missing or damaged, in order."""
+    top = str(root)
+    for start, group in groupby(sorted(names), lambda name: name[:2]):
+        try:
+            refuse_links(root, folder := f"{OBJECTS}/{start}")
+        except EventLogError:
+            yield from ((name, "damaged") for name in group)
+            continue
+        for name in group:
+            try:
+                if _digest(open_regular(top, f"{folder}/{name[2:]}")) != name:
+                    yield name, "damaged"
+            except (FileNotFoundError, NotADirectoryError):
+                yield name, "missing"
+            except EventLogError:
+                yield name, "damaged"
+
+
+def _digest(descriptor: int) -> str:
+    """Return the digest of an open file, and close it. For a small file, a file object would cost more."""
     try:
-        with os.fdopen(open_private(root, object_path(name)), "rb") as file:
-            return "sound" if file_digest(file, "sha256").hexdigest() == name else "damaged"
-    except (FileNotFoundError, NotADirectoryError):
-        return "missing"
-    except EventLogError:
-        return "damaged"
+        digest = sha256()
+        while piece := os.read(descriptor, _PIECE_BYTES):
+            digest.update(piece)
+        return digest.hexdigest()
+    finally:
+        os.close(descriptor)
 
 
 def stored_objects(root: Path) -> Iterator[tuple[str, int]]:
     """Yield the name and the size of each stored object."""
     refuse_links(root, OBJECTS)
-    for file in (root / OBJECTS).glob("??/*"):
-        if _NAME.fullmatch(name := file.parent.name + file.name):
-            yield name, file.lstat().st_size
+    is_name = _NAME.fullmatch
+    for folder in (root / OBJECTS).glob("??/"):
+        with suppress(PermissionError), os.scandir(folder) as entries:
+            start = folder.name
+            for entry in entries:
+                if is_name(name := start + entry.name):
+                    yield name, entry.stat(follow_symlinks=False).st_size
 
 
 _IGNORE = f"{WORKSPACE_FOLDER}/.gitignore"

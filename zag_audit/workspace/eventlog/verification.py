@@ -22,7 +22,7 @@ from zag_audit.core.layout import LOG
 from zag_audit.workspace.eventlog import objects, reader
 from zag_audit.workspace.eventlog.chain import INITIAL_LINK, count_valid_lines, link_of
 from zag_audit.workspace.eventlog.events import FORMAT, VERSION, LogRecovered
-from zag_audit.workspace.eventlog.objects import object_path, object_state
+from zag_audit.workspace.eventlog.objects import object_path, unsound_objects
 from zag_audit.workspace.eventlog.reader import break_cause
 
 # Finds the object names in log lines. A quote inside a string is escaped, so this can match only a key.
@@ -54,13 +54,8 @@ class LogVerification(Struct):
 
         Intact content is left out, and so is missing content that a repair of the log has declared lost.
         """
-        states = ((name, objects.object_state(root, name)) for name in map(bytes.hex, self.named))
-        bad = (
-            item
-            for item in states
-            if item[1] != "sound" and (item[1] != "missing" or item[0] not in self.lost)
-        )
-        return dict(sorted(bad))
+        bad = unsound_objects(root, map(bytes.hex, self.named))
+        return {name: state for name, state in bad if state != "missing" or name not in self.lost}
 
 
 def verify_log(root: Path) -> LogVerification:
@@ -147,6 +142,6 @@ def audit_objects(
     """
     unnamed = sorted(name for name in names if bytes.fromhex(name) not in found.named)
     bad: dict[str, str] = {**found.bad_objects(root)} | {
-        name: "damaged" for name in unnamed if object_state(root, name) == "damaged"
+        name: state for name, state in unsound_objects(root, unnamed) if state == "damaged"
     }
     return unnamed, bad
