@@ -24,6 +24,7 @@ SUITES = (
     "compression",
     "search",
     "agent",
+    "writes",
     "replay",
     "transcripts",
     "suggestion",

@@ -45,7 +45,7 @@ because = "The tests need them."
 
 
 def run(scratch: Path) -> Iterator[Figure]:
-    """Yield the time and memory of the agent rules, of `replay` and of `replay --suggest`."""
+    """Yield the time and memory of the agent rules, of `replay`, of `replay --suggest` and of `activity`."""
     _RunWriter(scratch).write(1_000_000)
     (scratch / POLICY_FILE).write_text(_POLICY)
     (scratch / ".workspace/system.yaml").write_text("{models: [large], hosts: [api.example.com]}")
@@ -53,6 +53,7 @@ def run(scratch: Path) -> Iterator[Figure]:
         "check --select agent": "The agent rules",
         "replay": "Replay",
         "replay --suggest": "A suggestion",
+        "activity": "Activity",
     }
     verify, *costs = compare(
         [ZAGD, "verify"], *([ZAG_AUDIT, *line.split()] for line in works), runs=1, cwd=scratch

@@ -12,7 +12,7 @@ from zag_audit.runtime.hosts.host import CommandGrants, DirEntry, FileChange, Fi
 from zag_audit.workspace.policy.capabilities import SandboxLevel
 
 if TYPE_CHECKING:
-    from zag_audit.runtime.hosts.changes import StatusCache
+    from zag_audit.runtime.hosts.statuses import StatusCache
     from zag_audit.runtime.sandbox.manager import SandboxManager
     from zag_audit.runtime.sandbox.spec import SandboxPlanner
 
@@ -79,10 +79,13 @@ class LocalHost:
 
     def watch(self, named: Sequence[str]) -> Callable[[], list[FileChange]]:
         from zag_audit.runtime.git.inspection import repository_at
-        from zag_audit.runtime.hosts.changes import StatusCache, watch
+        from zag_audit.runtime.hosts.changes import watch
+        from zag_audit.runtime.hosts.statuses import StatusCache
 
-        if not self._statuses and (repository := repository_at(Path(self.root))):
-            self._statuses = StatusCache(repository)
+        sandboxes = self._sandboxes
+        if sandboxes and not self._statuses and (repository := repository_at(Path(self.root))):
+            is_sealed = sandboxes.level == "bubblewrap"
+            self._statuses = StatusCache(repository, sandboxes.planner.watcher, is_sealed=is_sealed)
         return watch(Path(self.root), named, self._statuses)
 
     def post(
@@ -105,8 +108,6 @@ class LocalHost:
 
     def close(self) -> None:
         """Stop each of the agent's commands that still runs, and release their sandboxes and file watches."""
-        if self._statuses:
-            self._statuses.close()
-        sandboxes, self._sandboxes = self._sandboxes, None
+        sandboxes, self._sandboxes, self._statuses = self._sandboxes, None, None
         if sandboxes:
             sandboxes.close()

@@ -30,6 +30,7 @@ from tests.support.sandboxes import (
 from zag_audit.runtime.hosts import files
 from zag_audit.runtime.hosts.host import CommandGrants, SandboxError
 from zag_audit.runtime.hosts.syscalls import failure
+from zag_audit.runtime.hosts.watcher import TreeWatcher
 from zag_audit.runtime.local_host import LocalHost
 from zag_audit.runtime.sandbox import levels
 from zag_audit.runtime.sandbox.restrictions import restriction
@@ -316,19 +317,21 @@ def test_thousands_of_denied_files_are_hidden_as_a_folder_or_refused(box):
 
 
 @pytest.mark.slow
-def test_the_search_for_restricted_paths_agrees_with_the_policy(tmp_path):
+def test_the_search_for_restricted_paths_agrees_with_the_policy(tmp_path, request):
     paths = [
         f"{a}{b}{c}" for a in ("", "a/", "B/") for b in ("", "a/", "[x]/") for c in (".env", "É.key", "b.k")
     ]
     for path in paths:
         put(tmp_path / path)
+    tree = TreeWatcher(tmp_path)
+    request.addfinalizer(tree.close)
     part = st.sampled_from(["**", "*", "a", "b", "[x]", "[ab]", ".env", "*.key", "é*", "?", "."])
 
     @settings(max_examples=150)
     @given(st.lists(st.lists(part, min_size=1, max_size=4).map("/".join), min_size=1, max_size=2))
     def agrees(globs):
         rules = policy(deny("fs.read", *globs))
-        found = list(restriction(CommandGrants(rules, "coder", ()), "fs.read").paths(tmp_path))
+        found = list(restriction(CommandGrants(rules, "coder", ()), "fs.read").paths(tree))
         for path in paths:
             is_denied = decide(rules, Request("fs.read", path)).ground == "rule"
             assert any(map((tmp_path / path).is_relative_to, found)) == is_denied, path

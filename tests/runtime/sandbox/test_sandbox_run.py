@@ -15,9 +15,7 @@ from tests.support.event_logs import SYSTEM, audit, results
 from tests.support.repos import CHECKOUT
 from tests.support.sandboxes import CONNECT, EVERY_LEVEL, deny, policy, put, until
 from tests.support.scripted import call
-from zag_audit.runtime.git.inspection import ReadOnlyGit
 from zag_audit.runtime.hosts.host import CommandGrants
-from zag_audit.runtime.local_host import LocalHost
 from zag_audit.runtime.sandbox.levels import available_level
 
 SERVER = """
@@ -175,45 +173,6 @@ def test_a_system_that_refuses_nsenter_still_has_bubblewrap(box):
     assert host.sandbox(CommandGrants(policy(), "coder", ())).level == "bubblewrap"
     box.out("echo > /tmp/note", host=host)
     assert box.succeeding(["cat /tmp/note"], host=host) == []
-
-
-@pytest.mark.slow
-def test_cached_git_status_misses_no_change_and_is_renewed_only_after_one(tmp_path, monkeypatch):
-    def shell(script):
-        subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
-
-    commit = "git add -A; git -c user.name=a -c user.email=a@example.com commit -qm x"
-    shell(f"git init -q; mkdir -p a/b empty; echo > a/b/f; echo built/ > .gitignore; {commit}")
-    asked, status = [], ReadOnlyGit.status
-    monkeypatch.setattr(ReadOnlyGit, "status", lambda self: asked.append(1) or status(self))
-    host = LocalHost(tmp_path, {})
-
-    def changed(script):
-        changes = host.watch([])
-        shell(script)
-        return [each.path for each in changes()]
-
-    assert changed(":") == []
-    asked.clear()
-    assert (changed("cat a/b/f"), asked) == ([], [])
-    for script, paths in [
-        ("echo 1 > a/b/f", ["a/b/f"]),
-        ("echo > empty/new", ["empty/new"]),
-        ("mkdir -p c/d", []),
-        ("echo > c/d/f", ["c/d/f"]),
-        ("mv c e", ["c/d/f", "e/d/f"]),
-        ("echo > e/d/g", ["e/d/g"]),
-        ("mkdir -p built/in; ln e/d/g built/in/f", []),
-        ("echo 2 > built/in/f", ["e/d/g"]),
-        (": > .gitignore", [".gitignore"]),
-        ("echo > built/in/g", ["built/in/g"]),
-        (commit, []),
-        ("rm a/b/f", ["a/b/f"]),
-    ]:
-        assert changed(script) == paths, script
-    shell("echo mine > e/d/g")  # a person, between two commands
-    assert changed(":") == []
-    host.close()
 
 
 def test_only_a_path_that_stays_in_the_runs_tmp_is_private(box):

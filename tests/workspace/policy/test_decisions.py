@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.policies import policy_of
 from zag_audit.core.folders import data_table
+from zag_audit.workspace.policy.alike_paths import AllowedReads
 from zag_audit.workspace.policy.capabilities import CAPABILITIES, EFFECTS
 from zag_audit.workspace.policy.decision import Decision, decide
 from zag_audit.workspace.policy.requests import Request, command_requests
@@ -237,3 +238,22 @@ def test_order_never_matters_and_a_deny_never_allows_more(capability):
             assert msgspec.json.decode(stored, type=tuple[Request, Decision]) == (request, before)
             seen.add(before.effect)
     assert seen == set(EFFECTS)
+
+
+def test_one_decision_for_alike_paths_gives_each_path_its_own_result():
+    chance = random.Random(1)
+    names = ["a", "b", "A", "src", ".env", ".ENV", "x.key", "é.KEY", "[x]", "x", ".git", "lfs", ".workspace"]
+    names += ["objects", "c:", "a\\b", "other", "more"]
+    steps = ["**", "*", "a", "src", ".env", "*.key", "[x]", "?"]
+    for _ in range(20):
+        globs = [["/".join(chance.choices(steps, k=chance.randint(1, 3)))] for _ in range(4)]
+        policy = policy_of(
+            {"allow": ["fs.read"], "paths": [*globs[0], "*/*/**"]},
+            {"deny": ["fs.read"], "paths": globs[1], "except_paths": [f"{globs[2][0]}/a"]},
+            {"ask": ["fs.read"], "paths": [f"{globs[3][0]}/x"]},
+        )
+        allowed = AllowedReads(policy, "coder")
+        for path in ("/".join(chance.choices(names, k=chance.randint(1, 4))) for _ in range(400)):
+            wanted = decide(policy, Request("fs.read", path, agent="coder")).effect == "allow"
+            assert (path in allowed) == wanted, (globs, path)
+        assert "/etc/hosts" not in allowed

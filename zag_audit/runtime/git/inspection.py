@@ -100,12 +100,14 @@ class ReadOnlyGit:
             self._read_config()
         return self._config
 
-    def status(self) -> GitStatus:
-        """Return git's status below the root, without changes to the event log."""
+    def status(self, paths: Sequence[str] = ()) -> GitStatus:
+        """Return git's status of `paths`, or of all below the root, without changes to the event log."""
         options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"]
         options += ["--untracked-files=all", "--ignored=matching", "--ignore-submodules=all"]
         status = GitStatus(None, {}, set())
-        for line in split_fields(self._query("status", *options, "--", self.prefix or ".")):
+        wanted = [self.prefix + path for path in paths] or [self.prefix or "."]
+        no_threads = ["-c", "core.preloadindex=false"] if paths else []  # they would double the cost
+        for line in split_fields(self._query(*no_threads, "status", *options, "--", *wanted)):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 status = status._replace(head=line.split()[2])
             elif count := _FIELDS_BEFORE_PATH.get(line[0]):

@@ -19,6 +19,7 @@ from zag_audit.core.git import SANDBOX_PLANNING, GitRunner, split_fields
 from zag_audit.core.git_files import claimed_git_folder
 from zag_audit.runtime.git.inspection import GitQueryError, repository_at
 from zag_audit.runtime.hosts import files
+from zag_audit.runtime.hosts.watcher import TreeWatcher
 from zag_audit.runtime.sandbox.environment import real_path, trusted_program
 from zag_audit.runtime.sandbox.history import DeniedHistory
 from zag_audit.runtime.sandbox.restrictions import nested_git_folders
@@ -52,8 +53,9 @@ class SandboxGitPaths:
     The parameter `folders` of each method is the result of `git_folders`.
     """
 
-    def __init__(self, root: Path, home: Path, env: Mapping[str, str]) -> None:
-        self._root = root
+    def __init__(self, watcher: TreeWatcher, home: Path, env: Mapping[str, str]) -> None:
+        self._watcher = watcher
+        self._root = root = watcher.root
         self._home = home
         self._env = env
         self._git = trusted_program("git", env, root)
@@ -94,7 +96,7 @@ class SandboxGitPaths:
         """Return a `DeniedHistory` for each git object store that a command could see."""
         root = self._root
         if with_nested and self._nested is None:
-            self._nested = nested_git_folders(root)
+            self._nested = nested_git_folders(self._watcher)
         trees = {folder: folder.parent for folder in self._nested or ()} | dict.fromkeys(folders[-1:], root)
         for top in tuple(trees):
             for folder in _with_inner_folders([top]):

@@ -53,6 +53,7 @@ class SandboxManager:
         with ThreadPoolExecutor(1) as meanwhile:  # the probe mostly waits for other processes
             probe = meanwhile.submit(bubblewrap_for_run, env, root, self._cleanup)
             self.planner = SandboxPlanner(root, env, readable, passed, hidden)
+        self._cleanup.callback(self.planner.watcher.close)
         self._bwrap = probe.result()
         self.level: SandboxLevel = "bubblewrap" if self._bwrap else available_level(env, root)[0]
         self._is_accepted = SANDBOX_LEVELS.index(self.level) <= SANDBOX_LEVELS.index(accepted)

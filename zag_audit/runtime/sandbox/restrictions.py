@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from zag_audit.core.layout import OBJECTS
 from zag_audit.runtime.hosts.host import CommandGrants
+from zag_audit.runtime.hosts.watcher import Listing, TreeWatcher, with_parents
 from zag_audit.workspace.policy.capabilities import Capability
 from zag_audit.workspace.policy.decision import decide
 from zag_audit.workspace.policy.requests import Request
@@ -45,15 +46,16 @@ class Restriction(NamedTuple):
         """Whether the policy denies or asks about some paths, but does not deny the whole workspace."""
         return not self.is_total and bool(self.denied or self.asked)
 
-    def paths(self, root: Path) -> Iterator[Path]:
+    def paths(self, tree: TreeWatcher) -> Iterator[Path]:
         """Yield the existing paths that the policy forbids a command to read, or to write.
 
         A folder stands for everything in it.
         """
+        root = tree.root
         if self.is_total:
             yield root
             return
-        for path in chain(_matches(root, self.denied, ()), _matches(root, self.asked, self.approved)):
+        for path in chain(_matches(tree, self.denied, ()), _matches(tree, self.asked, self.approved)):
             if not self._is_excepted(path.relative_to(root).as_posix(), is_folder=os.path.isdir(path)):  # noqa: PTH112
                 yield path
 
@@ -158,9 +160,9 @@ def _globs(rules: Iterable[Rule]) -> _Globs:
     return _past_stars(tuple(part for part in parts if part not in ("", ".")) for parts in paths)
 
 
-def nested_git_folders(root: Path) -> list[Path]:
+def nested_git_folders(tree: TreeWatcher) -> list[Path]:
     """Return the git folder of each repository that lies below the root."""
-    found = _matches(root, _past_stars([("*", "**", ".git")]), ())
+    found = _matches(tree, _past_stars([("*", "**", ".git")]), ())
     return [path for path in found if os.access(path / "objects", os.F_OK)]
 
 
@@ -177,48 +179,75 @@ def _rests_at(globs: _Globs, path: str) -> _Globs:
 _rests_in = lru_cache(maxsize=4096)(_rests_at)
 
 
-def _matches(root: Path, globs: _Globs, approved: tuple[Request, ...]) -> Iterator[Path]:
+def _matches(tree: TreeWatcher, globs: _Globs, approved: tuple[Request, ...]) -> Iterator[Path]:
     """Yield the existing workspace paths that match one of the policy's globs, except those `approved`.
 
-    Only folders that a glob can reach are entered, since testing every file would take seconds.
+    Only folders that a glob can reach are entered, since testing every file would take seconds. A folder
+    with no match below it is noted, and is not entered again until the watcher sees a name in it change.
     """
+    if not globs:
+        return
+    tree.update()
+    root, notes = tree.root, tree.notes
     whole = {str(root / each.path) for each in approved if each.recursive}
     spared = {str(path) for each in approved for path in (root / each.path, *(root / each.path).parents)}
     objects = str(root / OBJECTS)  # no command sees this folder, and it grows with each step
-    waiting = [(str(root), True, globs)] if globs else []
+    waiting, entered, unsettled = [(str(root), True, globs)], [], set(spared)
     while waiting:
         path, is_folder, rests = waiting.pop()
-        if path in whole or path == objects:
+        if path in whole or path == objects or rests in notes.get(path, ()):
             continue
         if () in rests or (is_folder and ("*",) in rests):
             if path not in spared:
+                unsettled.update(with_parents(path))
                 yield Path(path)
                 continue
             rests = frozenset({("*",)})
         if is_folder:
             try:
-                waiting += _children(path, rests)
+                waiting += _children(path, tree.listing(path), rests)
+                if path in notes:
+                    entered.append((path, rests))
+                    continue
             except (FileNotFoundError, NotADirectoryError):
-                continue
+                pass
             except OSError:
                 yield Path(path)  # a command could change its mode, and find what we could not
+            unsettled.update(with_parents(path))
+    for path, rests in entered:
+        if path not in unsettled:
+            notes[path].add(rests)
 
 
-def _children(folder: str, rests: _Globs) -> Iterator[tuple[str, bool, _Globs]]:
+def _children(folder: str, listing: Listing, rests: _Globs) -> Iterator[tuple[str, bool, _Globs]]:
     """Yield each file or subfolder of `folder` that matches a path glob, or could contain a match.
 
     Each is a tuple: its path, whether it is a folder, and what is left of the globs there, such as `*.py` of
-    `src/*.py` at `src`.
+    `src/*.py` at `src`. A listing has no links: the policy evaluates where one leads, and never the link.
     """
     fits_a_part, for_any_folder = _next_step(rests)
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            name = entry.name.lower() if entry.name.isascii() else casefolded(entry.name)
-            # The policy evaluates where a link leads, and never the link.
-            if fits_a_part(name) and not entry.is_symlink():
-                yield entry.path, entry.is_dir(), _past_name(rests, name) | for_any_folder
-            elif for_any_folder and entry.is_dir(follow_symlinks=False):
-                yield entry.path, True, for_any_folder
+    folder = folder.rstrip("/")
+    for name in listing.folders:
+        if fits_a_part(folded := casefolded(name)):
+            yield f"{folder}/{name}", True, _past_name(rests, folded) | for_any_folder
+        elif for_any_folder:
+            yield f"{folder}/{name}", True, for_any_folder
+    if listing.files and _may_fit(rests)(casefolded(listing.files)):
+        for name in listing.files.split("/"):
+            if fits_a_part(folded := casefolded(name)):
+                yield f"{folder}/{name}", False, _past_name(rests, folded)
+
+
+@lru_cache(maxsize=256)
+def _may_fit(rests: _Globs) -> Callable[[str], bool]:
+    """Return a quick test of a folder's joined names, which is false only if no name fits a glob's next part.
+
+    It looks for the longest plain text that each part demands.
+    """
+    parts = (rest[0].partition("[")[0] for rest in rests if rest[0] != "**")
+    texts = {max(re.split(r"[*?]", part), key=len) for part in parts}
+    needed = [text for text in texts if not any(other in text for other in texts - {text})]
+    return lambda names: any(map(names.__contains__, needed))
 
 
 @lru_cache(maxsize=256)

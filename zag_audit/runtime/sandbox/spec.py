@@ -15,6 +15,7 @@ from zag_audit.core.layout import WORKSPACE_FOLDER
 from zag_audit.runtime.git.inspection import GitQueryError, repository_at
 from zag_audit.runtime.hosts import files
 from zag_audit.runtime.hosts.host import CommandGrants, SandboxError
+from zag_audit.runtime.hosts.watcher import TreeWatcher
 from zag_audit.runtime.sandbox.agent_settings import AgentSettings
 from zag_audit.runtime.sandbox.environment import (
     SYSTEM,
@@ -106,6 +107,7 @@ class SandboxPlanner:
         hidden: Sequence[Path],
     ) -> None:
         self.root = root
+        self.watcher = TreeWatcher(root)
         self.stale = StaleFiles(root)
         self._agent_settings = AgentSettings(root)
         home = Path(env.get("HOME", ""))
@@ -115,7 +117,7 @@ class SandboxPlanner:
             real_path(base / "zag") for base in (home / ".config", *bases) if base.is_absolute()
         }
         self._env = version_manager_variables(env, home) | command_variables(env, passed)
-        self._repository = SandboxGitPaths(root, home, env)
+        self._repository = SandboxGitPaths(self.watcher, home, env)
         further = {real_path(home / path[2:] if path.startswith("~/") else root / path) for path in readable}
         found = {*SYSTEM, *toolchain_paths(env, root, home), *further}
         self._shown = {path for path in found if os.access(path, os.F_OK) and not path.is_relative_to(root)}
@@ -231,8 +233,8 @@ class SandboxPlanner:
     ) -> tuple[set[Path], set[Path]]:
         """Return the hidden and the read-only paths: those of the policy, and those always protected."""
         root = self.root
-        hidden = _within_limit(reading.paths(root))
-        read_only = hidden.copy() if writing == reading else _within_limit(writing.paths(root))
+        hidden = _within_limit(reading.paths(self.watcher))
+        read_only = hidden.copy() if writing == reading else _within_limit(writing.paths(self.watcher))
         hidden.update(
             self._secrets, existing_real_paths([root / POLICY_FILE, *self.config_folders, *self._socket()])
         )

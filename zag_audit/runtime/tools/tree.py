@@ -2,20 +2,17 @@
 
 import os
 import posixpath
-import re
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
-from fnmatch import translate
 from functools import cached_property, partial
 
 from zag_audit.runtime.hosts.host import DirEntry
 from zag_audit.runtime.tools.base import ToolContext, authorize_path
 from zag_audit.runtime.tools.files import LARGEST_FILE
-from zag_audit.workspace.policy.decision import GIT_COPIES, NEVER_READ, Decision
+from zag_audit.workspace.policy.alike_paths import glob_key_function
+from zag_audit.workspace.policy.decision import Decision
 from zag_audit.workspace.policy.requests import Request
-from zag_audit.workspace.policy.rules import Policy
-from zag_audit.workspace.policy.scopes import casefolded
 
 NOT_SEARCHED = (".git", ".venv", "node_modules", "__pycache__", ".mypy_cache", ".tox")
 _FILES_FOR_ONE_PROCESS = 1000
@@ -187,7 +184,7 @@ class SearchTree:
 
     @cached_property
     def _glob_key(self) -> Callable[[str], Hashable]:
-        return _glob_key_function(self._context.authorizer.active_policy.policy)
+        return glob_key_function(self._context.authorizer.active_policy.policy)
 
     def _decision(self, path: str) -> Decision:
         return self._context.authorizer.preview(Request("fs.read", path, agent=self._context.run_log.agent))
@@ -195,31 +192,3 @@ class SearchTree:
 
 def _prefix(folder: str) -> str:
     return "" if folder == "." else f"{folder}/"
-
-
-def _glob_key_function(policy: Policy) -> Callable[[str], Hashable]:
-    """Return a function that gives a file name a key for caching the policy's decisions.
-
-    Two names get the same key only if every path glob of the policy treats them alike.
-    """
-    rules = [rule for each in (policy, *policy.ceilings) for rule in each.rules]
-    globs = [glob for rule in rules for glob in (*rule.paths, *rule.except_paths)]
-    steps = {step for glob in (*globs, *NEVER_READ, ".git", *GIT_COPIES) for step in glob.split("/")} - {
-        "",
-        "*",
-        "**",
-    }
-    steps |= set(map(casefolded, steps))
-    patterns = [re.compile(translate(step)) for step in steps]
-    any_step = re.compile("|".join(pattern.pattern for pattern in patterns)).match
-
-    def glob_key(name: str) -> Hashable:
-        if not name.isascii() or "\\" in name or ":" in name or name == ".":
-            return name
-        if name in steps or (lower := name.lower()) in steps:  # a step also matches its own spelling
-            return name
-        if not (any_step(name) or (lower != name and any_step(lower))):
-            return None
-        return tuple(bool(pattern.match(form)) for pattern in patterns for form in (name, lower))
-
-    return glob_key

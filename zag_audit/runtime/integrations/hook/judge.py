@@ -12,6 +12,7 @@ Invariants:
 import os
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ from zag_audit.runtime.integrations.hook.guard import Guard, is_open_shell
 from zag_audit.runtime.integrations.hook.protocol import HookCall
 from zag_audit.workspace.activity.importers.tools import FolderTracker, call_requests, patch_in, tool_kind
 from zag_audit.workspace.eventlog.hook_events import HookDecision
+from zag_audit.workspace.policy.alike_paths import AllowedReads
 from zag_audit.workspace.policy.capabilities import Capability
 from zag_audit.workspace.policy.decision import decide
 from zag_audit.workspace.policy.hooked_agents import HookedAgent
@@ -65,6 +67,7 @@ class CallJudge:
     ) -> None:
         self._agent, self._root, self._policy, self._env = agent, root, policy, env
         self._guard = Guard(root, env)
+        self._readable, self._real_folder = AllowedReads(policy, agent.name), cache(os.path.realpath)
         self._home = os.path.realpath(os.path.expanduser("~"))
         self._folder = os.path.realpath(os.path.join(root, call.cwd or ""))
         self.decisions: dict[Request, HookDecision] = {}
@@ -154,9 +157,7 @@ class CallJudge:
         files = named_files(step.command.argv, self._folder_of(step), self._root)
         for use in uses:
             if use.capability == "fs.read" and not use.recursive:
-                self._reach(
-                    ((os.path.realpath(file), True) for file in files if os.path.isfile(file)), "fs.read"
-                )
+                self._reach(((self._real(file), True) for file in files if os.path.isfile(file)), "fs.read")
             else:
                 each = [replace(use, path=relative_to_root(file, root)) for file in files]
                 self._files(step._replace(requests=each))
@@ -202,9 +203,9 @@ class CallJudge:
             ):
                 continue
             for path in (request.path, *matches(request.path, str(self._root))):
-                whole = os.path.join(self._root, path)
                 if path != request.path and self._is_plain_read(request, path):
                     continue
+                whole = os.path.join(self._root, path)
                 self._add(replace(request, path=path), is_extra=True)
                 if request.recursive and not (request.capability == "fs.delete" and os.path.islink(whole)):
                     from zag_audit.runtime.integrations.hook.searches import Search
@@ -213,11 +214,25 @@ class CallJudge:
 
     def _is_plain_read(self, request: Request, path: str) -> bool:
         """Return whether a glob's match is a file that any command may read. This is quick for thousands."""
-        whole = os.path.normpath(os.path.join(self._root, path))
-        if request.capability != "fs.read" or request.recursive or os.path.realpath(whole) != whole:
+        whole = os.path.normpath(os.path.join(str(self._root), path))
+        if request.capability != "fs.read" or request.recursive or self._real(whole) != whole:
             return False
+        if self._is_readable(whole):
+            return True
         asked = (self._for_file("fs.read", each) for each in _with_original(path))
         return all(decide(self._policy, each).effect == "allow" for each in asked)
+
+    def _is_readable(self, file: str) -> bool:
+        """Return whether a real path is that of a file inside the root that the agent may read."""
+        path = file.removeprefix(f"{self._root}/")
+        return path != file and all(map(self._readable.__contains__, _with_original(path)))
+
+    def _real(self, file: str) -> str:
+        """Return a file's real path. The links above it are followed once for each folder."""
+        folder, _, name = file.rpartition("/")
+        if not folder or name in ("", ".", "..") or os.path.islink(file):
+            return os.path.realpath(file)
+        return os.path.join(self._real_folder(folder), name)
 
     def _programs(self, step: Step) -> None:
         """Guard against the programs of one command, and decide its search."""
@@ -262,7 +277,9 @@ class CallJudge:
         for word in (os.path.expanduser(each.rpartition("=")[2]) for each in words[1:]):
             for path in (word, *matches(word, here)) if len(word.split()) == 1 else ():
                 file = os.path.join(here, path)
-                if os.path.isfile(file) and relative_to_root(file, root) not in known:
+                if not os.path.isfile(file) or self._is_readable(self._real(file)):
+                    continue
+                if relative_to_root(file, root) not in known:
                     request = self._for_file("fs.read", relative_to_root(os.path.realpath(file), root))
                     decision = decide(self._policy, request)
                     if (decision.effect, decision.ground) == ("deny", "rule"):
@@ -282,6 +299,7 @@ class CallJudge:
         files = (
             (self._for_file(capability, path), is_met)
             for file, is_met in reached
+            if not (capability == "fs.read" and self._is_readable(file))
             for path in _with_original(relative_to_root(file, root))
         )
         for request, is_met in files:

@@ -127,7 +127,8 @@ def _walk(search: Search, start: str, ignored: set[str], given: str) -> Iterator
                 if not search.follows_links:
                     continue
                 path = os.path.realpath(path)
-            is_wanted, is_typed = _is_among(name.lower(), wanted), _is_among(name.lower(), types)
+            is_wanted = wanted and _is_among(name.lower(), wanted)
+            is_typed = types and _is_among(name.lower(), types)
             if not is_wanted and (
                 entry.path in ignored or (search.skips_hidden and name[0] == "." and not is_typed)
             ):
