@@ -50,6 +50,11 @@ def git_manual() -> Path:
     return _debian_pages("git-doc", "git-doc/git-*.[ta][xd][to]*", ".adoc")  # .txt became .adoc
 
 
+def python_manual() -> Path:
+    """Return the folder of Python's library reference in reStructuredText, from Debian's python3.11-doc."""
+    return _debian_pages("python3.11-doc", "_sources/library/*.rst.txt", ".rst")
+
+
 def _debian_pages(package: str, pattern: str, suffix: str) -> Path:
     def fetch(scratch: Path) -> Path:
         subprocess.run(

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
+from stat import S_ISREG
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
@@ -30,9 +31,9 @@ def read_text(path: Path, name: str, limit: int = MAX_FILE_BYTES, otherwise: str
 def read_bytes(path: Path, name: str, limit: int = MAX_FILE_BYTES, otherwise: str = "") -> bytes:
     """Return a regular file's bytes, or raise `ZagError`. The arguments are those of `read_text`."""
     try:
-        if path.exists() and not path.is_file():
+        if not S_ISREG((status := path.stat()).st_mode):
             raise ZagError("This is not a regular file.", "Name a file.", Location(name))
-        refuse_large(path.stat().st_size, name, limit, otherwise)
+        refuse_large(status.st_size, name, limit, otherwise)
         if pointer_target(data := path.read_bytes()):
             raise UnfetchedError(name, POINTER)
         return data
@@ -73,7 +74,7 @@ def decode(data: bytes, name: str, otherwise: str = "") -> str:
         raise ZagError("The file is not UTF-8 text.", hint, location) from error
     if "\0" in text:
         raise ZagError("The file holds a zero byte, so it is binary or UTF-16.", hint, Location(name))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def refuse_utf16(start: bytes, name: str) -> None:

@@ -79,7 +79,7 @@ def english_only(rule: Callable[[ProseSubject], Outputs]) -> Callable[[ProseSubj
         document = page.document.in_english
         if document is page.document:
             return rule(page) if document.has_words else [Skipped(NO_WORDS)]
-        if not any(map(str.isalpha, document.text)):
+        if not document.has_letters:
             return skip_with_gap(NOT_ENGLISH)
         return chain([Gap(NOT_ENGLISH)], rule(replace(page, document=document)))
 

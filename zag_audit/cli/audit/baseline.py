@@ -25,7 +25,7 @@ def baseline(project: Project, prune: bool, select: tuple[str, ...], form: str) 
 
     The gate then fails only on new findings. A rule with an accepted finding has still not passed.
     """
-    report = collect_findings(project, GateRequest(select, use_baseline=False), with_progress)
+    report = collect_findings(project, GateRequest(select, use_baseline=False, use_cache=True), with_progress)
     rewrite = rewrite_baseline(project, report, partial=bool(select), prune=prune)
     accepted = Counter(finding.rule for finding in rewrite.accepted)
     facts = {"path": BASELINE_FILE, "added": rewrite.added, "removed": rewrite.removed}

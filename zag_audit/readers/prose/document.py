@@ -56,6 +56,10 @@ class Document:
     def has_words(self) -> bool:
         return any(map(str.isalnum, self.text))
 
+    @cached_property
+    def has_letters(self) -> bool:
+        return any(map(str.isalpha, self.text.replace(OPAQUE, "")))
+
     @property
     def is_english(self) -> bool:
         """Whether neither the file nor the config declares a language other than English."""

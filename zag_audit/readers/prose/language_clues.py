@@ -1,8 +1,6 @@
 """Counts the signs of English, and of another language, in a piece of text."""
 
-import re
-from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from zag_audit.core.folders import english_table, english_words
@@ -20,7 +18,7 @@ _SCRIPT = LazyPattern(r"[\u0386-\u1cff\u1f00-\u1fff\u3041-\ud7a3\ufb50-\ufdff]{2
 _UNSPACED = LazyPattern(r"[\u0e00-\u109f\u1780-\u17ff\u3041-\u9fff]{2,}")
 # The small words in "Ludwig van der Rohe" and "Universidad de la Habana" belong to the name.
 _NAME = LazyPattern(
-    r"\b[A-ZÀ-Þ][\w.-]*+(?: (?:d[aeiou]s?|del|della|de[nr]|l[aeo]s?|v[ao]n|te[nr]?|[ye]|e[lt]|al)){1,2}"
+    r"[A-ZÀ-Þ](?<=\b.)[\w.-]*+(?: (?:d[aeiou]s?|del|della|de[nr]|l[aeo]s?|v[ao]n|te[nr]?|[ye]|e[lt]|al)){1,2}"
     r"(?= [A-ZÀ-Þ])"
 )
 _IN_NAMES = LazyPattern(r"d[aeiou]s?|[dl]'|l[ae]|del|della|der|e[nt]|[yeà]|und|für|v[ao]n|voor")
@@ -96,7 +94,8 @@ def clues_in(text: str) -> LanguageClues:
 
     Capitalised words may be names, so most count only where they open a sentence.
     """
-    tokens = _ELISION.sub(r"\1' ", _NAME.sub("Name", text)).split()
+    named = _NAME.sub("Name", text)
+    tokens = (_ELISION.sub(r"\1' ", named) if "'" in named or "’" in named else named).split()
     grammar, languages = english_words("function-words"), _languages_by_word()
     english: list[str] = []
     foreign: list[str] = []
@@ -108,10 +107,11 @@ def clues_in(text: str) -> LanguageClues:
         lower = word.lower()
         is_common = word == lower or (opens and word[1:] == lower[1:] and following[:1].islower())
         opens = token[-1] in ".!?:"
-        is_script = _is_in_script(word, _SCRIPT if is_common else _UNSPACED)
-        script += is_script
-        run = run + 1 if is_script else run * (len(word) == 1 and word.isalpha())
-        longest_run = max(longest_run, run)
+        if not word.isascii() and _is_in_script(word, is_common):
+            script, run = script + 1, run + 1
+            longest_run = max(longest_run, run)
+        elif run and not (len(word) == 1 and word.isalpha()):
+            run = 0
         if lower in grammar:
             english += [lower] if is_common or (len(word) > 1 and lower not in languages) else []
         elif is_common and lower in languages:
@@ -120,12 +120,12 @@ def clues_in(text: str) -> LanguageClues:
             foreign += [lower] if is_word and foreign.count(lower) < 2 else []
         elif is_common and word.isalpha():
             plain += 1
-            accented.update([lower] if not word.isascii() and _ACCENT.search(word) else [])
-    votes = Counter(tag for word in foreign for tag in languages[word])
-    shared = Counter(tag for word in english for tag in languages.get(word, ()))
-    language = max(votes or shared, key=lambda tag: (votes[tag], shared[tag]), default=UNKNOWN)
+            if not word.isascii() and _ACCENT.search(word):
+                accented.add(lower)
+    votes, shared = _votes(foreign), _votes(english)
+    language = max(votes or shared, key=lambda tag: (votes.get(tag, 0), shared.get(tag, 0)), default=UNKNOWN)
     # "In" and "of" are Dutch too, so they are English only beside a word that Dutch lacks.
-    only_english = len(english) - shared[language]
+    only_english = len(english) - shared.get(language, 0)
     unspaced = [len(letters) for letters in _UNSPACED.findall(text)] if script else []
     if longest_run >= 3 or max(unspaced, default=0) >= 8 or (script and "。" in text):
         weight = script + sum(unspaced) // 2
@@ -133,11 +133,21 @@ def clues_in(text: str) -> LanguageClues:
     is_long_sentence = plain >= _LONG and text[-1] in ".!?" and text.count(",") * 4 < plain
     if is_long_sentence and not (english or votes or has_english_form(text)):
         return LanguageClues(0, 2 + len(accented), UNKNOWN, True)
-    weight = votes[language] + len(accented)
+    weight = votes.get(language, 0) + len(accented)
     has_words = plain > 0 or weight > 5
     is_foreign = has_words and weight >= (2 if votes else 3) and weight > only_english
     return LanguageClues(only_english, weight + script, language if votes else UNKNOWN, is_foreign)
 
 
-def _is_in_script(word: str, script: re.Pattern[str]) -> bool:
-    return not word.isascii() and bool(_OTHER_LETTER.search(word) and script.search(word))
+def _votes(words: list[str]) -> dict[str, int]:
+    """Return how many of these words each language has. A `Counter` is slow to make for each block."""
+    votes: dict[str, int] = {}
+    for word in words:
+        for tag in _languages_by_word().get(word, ()):
+            votes[tag] = votes.get(tag, 0) + 1
+    return votes
+
+
+@lru_cache(maxsize=2**14)
+def _is_in_script(word: str, is_common: bool) -> bool:
+    return bool(_OTHER_LETTER.search(word) and (_SCRIPT if is_common else _UNSPACED).search(word))

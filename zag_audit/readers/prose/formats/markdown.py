@@ -1,7 +1,5 @@
 """Reads the prose of Markdown, with GitHub's extensions and those of common site generators."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
@@ -49,6 +47,7 @@ _ELEMENTS = {
     "Table": "table",
     "TableHead": "th",
 }
+_CHUNK = 256
 _ALT = LazyPattern(r"(?s)(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+")
 _LINK_TITLE = LazyPattern(r"""\s(["'])((?:(?!\1).)++)\1\s*+\)\Z""")
 _EMBEDDED = LazyPattern(r"\{(?:(?P<rst>eval-rst)\}|=html\}|raw\} +html)")
@@ -91,13 +90,13 @@ class MarkdownReader:
         flat, html, first = self._flat, self._html, self._first
         text = self._source[first : self._last]
         # The parser counts bytes of UTF-8, and we count characters.
-        ends, extra = _wide_characters(text)
-        ascii_size = ends[0] - 1 if ends else len(text)
+        marks, sums = _continuation_bytes(text)
         events: Iterator[Any] = _PARSER.events_with_range(text)
         for event, span in events:
             start, end = span["start"], span["end"]
-            if end > ascii_size:
-                start, end = start - extra[bisect_right(ends, start)], end - extra[bisect_right(ends, end)]
+            if marks:
+                start -= sums[start // _CHUNK] + marks.count(1, start - start % _CHUNK, start)
+                end -= sums[end // _CHUNK] + marks.count(1, end - end % _CHUNK, end)
             start, end = first + start, first + end
             if end <= self._skip_to:
                 continue
@@ -219,12 +218,10 @@ class MarkdownReader:
                 self._html.marks.end_inline(end)
 
 
-def _wide_characters(text: str) -> tuple[list[int], list[int]]:
-    """Return the byte offset after each character outside ASCII, and running totals of their extra bytes."""
-    marked = "" if text.isascii() else text.encode("ascii", "replace").decode()  # quick to search
-    wide = [mark.start() for mark in re.finditer(r"\?", marked) if text[mark.start()] != "?"]
-    extra = [0, *accumulate(len(text[at].encode()) - 1 for at in wide)]
-    return [at + 1 + extra[number] for number, at in enumerate(wide, 1)], extra
+def _continuation_bytes(text: str) -> tuple[bytes, list[int]]:
+    """Return 1 for each byte of UTF-8 that continues a character, else 0, and their sum before each chunk."""
+    marks = b"" if text.isascii() else text.encode().translate(bytes(byte >> 6 == 2 for byte in range(256)))
+    return marks, [0, *accumulate(marks.count(1, at, at + _CHUNK) for at in range(0, len(marks), _CHUNK))]
 
 
 EXTENSION = ProseFormat("markdown", SUFFIXES["markdown"], read)
