@@ -1,4 +1,4 @@
-"""Benchmarks `zag-audit lint` against Vale and release 0.1.0, with its cache, and how its time grows with the text.
+"""Benchmarks `zag-audit lint` against Vale and release 0.1.0, its cache, and how its time grows.
 
 The runs have no config, so language detection is on.
 """
