@@ -196,6 +196,7 @@ def test_a_denied_file_is_out_of_reach_of_links_globs_and_searches(project, monk
         "tar --create --file a.tar config --exclude=.env",
         "zip -qr a.zip config -x .env",
         "7z a a.7z config",
+        'tar cf a.tar "$FOLDER"',
         "rsync -av config/ copy/",
         "find config | tar -cf a.tar -T -",
         "find config -type f | xargs zip a.zip",
@@ -240,7 +241,7 @@ def test_git_shows_no_denied_file_from_the_index_or_the_history(project):
         "git ls-tree -r --name-only HEAD | xargs cat",
         "git diff --name-only | xargs cat",
         "git ls-files | tar -cf - -T -",
-        "tar cf - $(git ls-files)",
+        "git ls-files | xargs tar cf -",
     ]
     harmless = [
         "git log --oneline --stat",
@@ -255,7 +256,7 @@ def test_git_shows_no_denied_file_from_the_index_or_the_history(project):
         "git diff $(git rev-parse HEAD~3) -- src",
         "git stash show",
         "git grep -n two HEAD~2 -- src",
-        "git archive HEAD src",
+        "git archive --format tar HEAD src",
         "git format-patch --stdout -1",
         "git ls-files '*.py' | xargs cat",
         "git ls-files -- . ':!payroll' | xargs grep three",

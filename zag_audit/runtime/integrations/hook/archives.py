@@ -50,6 +50,8 @@ def packed_files(words: Words, folder: str, root: Path) -> Iterator[tuple[str, b
         sources = [(folder, path, left_out) for path in paths]
     follows_links = program not in (*_TARS, "rsync") or _follows_links(words)
     for base, path, left_out in sources:
+        if UNKNOWN in base + path:  # as for a search, a folder that only the shell knows counts as the root
+            base, path = str(root), "."
         # Only zip matches a pattern against the whole path. The others also match each name in it.
         names = [] if program == "zip" else [each.rstrip("/") for each in left_out]
         search = Search([path], without=names, without_folders=names, follows_links=follows_links)

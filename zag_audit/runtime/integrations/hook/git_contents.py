@@ -66,6 +66,8 @@ def _parse(words: Words, folder: str) -> _GitCall:
             call.paths.extend(rest)
         elif word in (*_SELECT_BY_VALUE, *_OTHERS_WITH_A_VALUE) and action not in ("ls-files", "grep"):
             call.options.append(f"{word}{'=' * (len(word) > 2)}{next(rest, '')}")
+        elif (action, word) == ("archive", "--format"):
+            next(rest, "")
         else:
             (call.options if word[:1] == "-" else call.operands).append(word)
     return call
@@ -98,7 +100,7 @@ def shown_files(words: Words, folder: str, root: Path, *, after_add: bool) -> li
         return query.in_trees(call.operands[:1], call.operands[1:])
     if action == "grep":
         return query.in_trees(call.operands, [], may_be_words=True)
-    if action == "fast-export" or (action, first) == ("bundle", "create"):
+    if action in ("fast-export", "range-diff") or (action, first) == ("bundle", "create"):
         return query.in_history()
     if action == "cat-file" and any(each.partition("=")[0] == "--batch" for each in call.options):
         return query.in_history()
