@@ -25,7 +25,7 @@ def run(scratch: Path) -> Iterator[Figure]:
 
 def _history(scratch: Path) -> Iterator[Figure]:
     sizes = (2_000, 200)
-    roots = [_commit_each(write_ledger(make_repository(scratch / str(size), 200), size)) for size in sizes]
+    roots = [commit_each(write_ledger(make_repository(scratch / str(size), 200), size)) for size in sizes]
     # A fresh clone has no cache, so git reads the ledger's folder once for each commit. That is not linear.
     for name, program, rest, at_most in (
         ("Verify", [ZAG_AUDIT, "verify", "--root"], [], 12),
@@ -36,7 +36,7 @@ def _history(scratch: Path) -> Iterator[Figure]:
         yield processor_ratio(f"{name} on {sizes[0]:,} commits, over a tenth", large, small, at_most=at_most)
 
 
-def _commit_each(root: Path) -> Path:
+def commit_each(root: Path) -> Path:
     """Replace the last commit, which holds the whole ledger, with one commit for each recording."""
     branch = subprocess.check_output(["git", "symbolic-ref", "HEAD"], cwd=root).strip()
     stream = [b"reset %b\nfrom HEAD~1\n" % branch]

@@ -3,7 +3,9 @@
 from zag_audit.publish.documents.model import Document, Rendered
 from zag_audit.publish.templates import Templates
 
+_TEMPLATES = Templates()
+
 
 def render(document: Document) -> Rendered:
     """Return a document as HTML. No team's template replaces ours, so all formats say the same."""
-    return Rendered(Templates().html("document", {"document": document}).encode())
+    return Rendered(_TEMPLATES.html("document", {"document": document}).encode())
