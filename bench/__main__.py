@@ -20,6 +20,7 @@ SUITES = (
     "evaluations",
     "ledger",
     "pack",
+    "interfaces",
     "workspace",
     "compression",
     "search",

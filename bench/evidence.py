@@ -3,10 +3,11 @@
 import random
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from zag_audit.ledger.entries import (
     FORMAT,
     UNBOUND,
     VERSION,
+    CheckEntry,
     Header,
     Inputs,
     Line,
@@ -51,7 +53,7 @@ def run(scratch: Path) -> Iterator[Figure]:
 
 def _again(root: Path) -> Iterator[Figure]:
     """Compare commands on unchanged files with release 0.1.0. Each release has a ledger of its own."""
-    ledgers = {first_release(): root.with_suffix(".first"), Path(ZAG_AUDIT): root.with_suffix(".ours")}
+    ledgers = {str(first_release()): root.with_suffix(".first"), ZAG_AUDIT: root.with_suffix(".ours")}
     for name, words in (
         ("Record a finished step", ["record", "tests", "--exit-status", "0"]),
         ("Record a command", ["record", "tests", "--", "true"]),
@@ -89,32 +91,51 @@ def make_repository(root: Path, count: int, largest: int = 16_000) -> Path:
     return root
 
 
-def write_ledger(root: Path, size: int) -> Path:
+def write_ledger(root: Path, size: int, files: int = 1, failing: Container[int] = ()) -> Path:
     """Write and commit a ledger of `size` recordings in one chain, and return the root.
 
-    Each run but the last has 200 tests and different inputs. The last is a real run on the current files.
+    Each run but the last has 200 tests, and a number of input `files` of which one has changed. The runs
+    whose numbers are in `failing` fail a test. The last is a real run on the current files.
     """
     folder = root / ".workspace" / "evidence"
     folder.mkdir(parents=True, exist_ok=True)
-    report = ReportFile(
-        path="r.xml", contents=Contents("junit", tests={f"a::test_{n}": "passed" for n in range(200)})
-    )
-    run = RunEntry(name="tests", result="passed", inputs=UNBOUND, witness="observed", reports=(report,))
-    stored, tests = split_details(run)
+    listing = {f"src/{n % 250}/m{n}.py": "0" * 64 for n in range(files)}
+    paths, runs, stored = list(listing), (_run("passed"), _run("failed")), set[str]()
     parents: tuple[str, ...] = ()
+    base = None
     for number in range(size - 1):
-        listing = {"src/0/m0.py": sha256(b"%d" % number).hexdigest()}
-        inputs = Inputs(digest=digest_of(listing), count=1)
+        listing |= (changed := {paths[number % files]: sha256(b"%d" % number).hexdigest()})
+        inputs = Inputs(digest=digest_of(listing), count=files)
         at = time.strftime("%Y-%m-%dT%H:%M:%S.000000Z", time.gmtime(1_700_000_000 + number * 3600))
-        lines: list[Line] = [replace(stored, variant=str(number % 4), inputs=inputs)]
-        lines.append(StoredList(digest=inputs.digest, rows=dict(listing)))
-        lines += [] if number else [StoredList(digest=digest_of(tests or {}), rows=dict(tests or {}))]
+        run, tests = runs[number in failing]
+        lines: list[Line] = [replace(run, variant=str(number % 4), inputs=inputs)]
+        lines.append(StoredList(digest=inputs.digest, base=base, rows=dict(changed if base else listing)))
+        lines += [] if tests.digest in stored else [tests]
+        stored.add(tests.digest)
+        base = inputs.digest if files > 1 else None
         data = encode(Header(format=FORMAT, version=VERSION, parents=parents, at=at, tool="bench"), lines)
         parents = (id_of(data),)
         (folder / (parents[0] + SUFFIX)).write_bytes(data)
     subprocess.run([ZAG_AUDIT, "record", "tests", "--", "true"], cwd=root, check=True, capture_output=True)
     commit(root)
     return root
+
+
+def _run(result: Literal["passed", "failed"]) -> tuple[CheckEntry | RunEntry, StoredList]:
+    """Return a run of 200 tests, the first of which has this result, and the stored list of those tests."""
+    contents = Contents("junit", tests={f"a::test_{n}": "passed" if n else result for n in range(200)})
+    reports, status = (ReportFile(path="r.xml", contents=contents),), int(result == "failed")
+    entry, tests = split_details(
+        RunEntry(
+            name="tests",
+            result=result,
+            inputs=UNBOUND,
+            witness="observed",
+            reports=reports,
+            exit_status=status,
+        )
+    )
+    return entry, StoredList(digest=digest_of(tests or {}), rows=dict(tests or {}))
 
 
 def commit(root: Path) -> None:

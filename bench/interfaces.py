@@ -9,14 +9,15 @@ from pathlib import Path
 from bench.evidence import commit, make_repository, write_ledger
 from bench.ledger import commit_each
 from bench.measure import ZAG_AUDIT, Command, Figure, compare, processor_ratio
+from bench.replay import RunWriter
 
 _TABLES = """
 import functools, sys, zag_audit
 audit = zag_audit.open(sys.argv[1])
-for name, member in vars(type(audit)).items():
-    if isinstance(member, functools.cached_property):
-        getattr(audit, name)._repr_html_()
-audit.timeline()._repr_html_()
+for owner in (audit, audit.timeline()):
+    for name, member in vars(type(owner)).items():
+        if isinstance(member, functools.cached_property) and name[0] != "_":
+            getattr(owner, name)._repr_html_()
 """
 _TOOLS = """
 import anyio, mcp, sys
@@ -54,7 +55,7 @@ def run(scratch: Path) -> Iterator[Figure]:
 def make_project(root: Path, scale: int) -> Path:
     """Create a project with `scale` times 100 recordings, each in a commit, and as much more of all else.
 
-    That is 200 source files and concepts, 50 requirements, 20 risks and 10 pages, beside three standards.
+    That is 200 source files and concepts, 50 requirements, 20 risks, 10 pages and 1,000 events.
     """
     make_repository(root, 200 * scale, 2_000)
     requirements = [
@@ -86,8 +87,9 @@ def make_project(root: Path, scale: int) -> Path:
     for name, text in texts.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
+    RunWriter(root).write(1_000 * scale)
     commit(root)
-    commit_each(write_ledger(root, 100 * scale))
+    commit_each(write_ledger(root, 100 * scale, 200 * scale, range(7, 100 * scale, 9)))
     cases = "".join(f'<testcase classname="a" name="test_{n}"/>' for n in range(200 * scale))
     (report := root.with_suffix(".xml")).write_text(f"<testsuite>{cases}</testsuite>")
     for words in (["check", "--record"], ["record", "tests", f"--report={report}", "--exit-status=0"]):

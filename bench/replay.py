@@ -46,7 +46,7 @@ because = "The tests need them."
 
 def run(scratch: Path) -> Iterator[Figure]:
     """Yield the time and memory of the agent rules, of `replay`, of `replay --suggest` and of `activity`."""
-    _RunWriter(scratch).write(1_000_000)
+    RunWriter(scratch).write(1_000_000)
     (scratch / POLICY_FILE).write_text(_POLICY)
     (scratch / ".workspace/system.yaml").write_text("{models: [large], hosts: [api.example.com]}")
     works = {
@@ -63,7 +63,7 @@ def run(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"{name}, MiB", cost.mebibytes, at_most=300)
 
 
-class _RunWriter:
+class RunWriter:
     """A writer of agent runs that obey the policy. No two tool calls are alike, so no cache helps."""
 
     def __init__(self, root: Path) -> None:

@@ -101,7 +101,8 @@ def worst_outcomes(tests: Iterable[tuple[str, TestOutcome]]) -> dict[str, TestOu
     """Return the worst outcome for each test id. Two tests can share an id, and a pass must not hide one."""
     order, found = get_args(TestOutcome), dict[str, TestOutcome]()
     for id, outcome in tests:
-        found[id] = min(found.get(id, outcome), outcome, key=order.index)
+        if (earlier := found.setdefault(id, outcome)) != outcome:
+            found[id] = min(earlier, outcome, key=order.index)
     return found
 
 
@@ -112,6 +113,8 @@ def any_ran(outcomes: Iterable[TestOutcome]) -> bool:
 
 def holds_a_failure(contents: Contents) -> bool:
     """Return whether a tool's report has a failed test, a failing finding or a measure past its threshold."""
+    if not contents.advisory and "failed" in contents.tests.values():  # the usual case, found quickly
+        return True
     return any(reason.result == "failed" for reason in _evaluate_report("", contents))
 
 
