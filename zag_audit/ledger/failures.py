@@ -18,6 +18,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -41,7 +42,7 @@ from zag_audit.ledger.freshness import (
     subject_of,
     without_host,
 )
-from zag_audit.ledger.importers.contents import PA11Y, Alert, Contents, ReportedMeasure
+from zag_audit.ledger.importers.contents import PA11Y, Alert, Contents, ReportedMeasure, TestOutcome
 from zag_audit.ledger.measures import has_failed, measure_name
 from zag_audit.ledger.outcome import shows_a_failure, worst_outcomes
 from zag_audit.ledger.selection import selection_of
@@ -70,6 +71,7 @@ class FailedPart(NamedTuple):
 
 
 _WHOLE = FailedPart("whole")
+_RAN = ("passed", "flaky", "failed")
 
 
 class _Attempt:
@@ -91,17 +93,23 @@ class _Attempt:
 
     @cached_property
     def tried(self) -> dict[FailedPart, bool]:
-        """Whether each test, measure, scan and rule on a page in this ledger entry's reports failed."""
+        """The failed tests of this entry's reports, and whether each measure, scan and page's rule failed."""
         tried: dict[FailedPart, bool] = {}
         for part, failed in (each for contents in contents_of(self.full.entry) for each in _parts(contents)):
             tried[part] = failed or tried.get(part, False)
         return tried
 
     @cached_property
-    def tests(self) -> dict[str, str]:
+    def tests(self) -> dict[str, TestOutcome]:
         """The worst outcome of each test in this ledger entry's reports, by id, without web page scans."""
-        reports = (contents for contents in contents_of(self.full.entry) if not contents.is_page_scan)
-        return dict(worst_outcomes(test for contents in reports for test in contents.tests.items()))
+        reports = self._test_reports
+        return (
+            reports[0] if len(reports) == 1 else worst_outcomes(t for each in reports for t in each.items())
+        )
+
+    @cached_property
+    def _test_reports(self) -> list[dict[str, TestOutcome]]:
+        return [contents.tests for contents in contents_of(self.full.entry) if not contents.is_page_scan]
 
     def failures(self) -> set[FailedPart]:
         """Return the tests, measured values and scans that failed in this ledger entry.
@@ -148,7 +156,9 @@ class _Attempt:
         same_files = failure.on_todays_files or entry.inputs.digest == earlier.inputs.digest
         same_files = same_files and not earlier.expires
         ours, theirs = selection_of(entry), selection_of(earlier)
-        lacks_tests = any(id not in self.tests for id, was in failure.tests.items() if was == "passed")
+        lacks_tests = any(
+            failure.tests[id] == "passed" for id in filterfalse(self.tests.__contains__, failure.tests)
+        )
         omitted = self.full.entry.omitted if isinstance(self.full.entry, RunEntry) else {}
         leaves_out_tests = lacks_tests and (same_files or not omitted.keys().isdisjoint(failure.tests))
         is_as_wide = not (ours.is_narrower(theirs) or leaves_out_tests)
@@ -181,7 +191,8 @@ class _Attempt:
             # The part is a test or an expected failure. If this run reports it, a skip does not settle it.
             if part.name in self.tests:
                 is_still_expected = part.kind == "expected failure" and part in self.failures()
-                return FailedPart("test", part.name) in self.tried or is_still_expected
+                has_run = any(each.get(part.name) in _RAN for each in self._test_reports)
+                return has_run or is_still_expected
             # A failure of set-up is settled once tests run again.
             if self._has_set_up(part.name) and is_as_wide:
                 return True
@@ -322,7 +333,8 @@ def _open_failures(
 def _parts(contents: Contents) -> Iterator[tuple[FailedPart, bool]]:
     """Yield each thing in a tool's report that can fail by itself, and whether it failed.
 
-    That is a test, a measured value, a whole scan, or one accessibility rule on one web page.
+    That is a measured value, a whole scan, one accessibility rule on one web page, or a test. Tests are many,
+    so only those that failed are yielded.
     """
     if contents.is_page_scan:
         rules = [id.partition("::")[2] for id in contents.tests if contents.format != PA11Y]
@@ -332,8 +344,7 @@ def _parts(contents: Contents) -> Iterator[tuple[FailedPart, bool]]:
             for r in rules
         )
     else:
-        ran = (test for test in contents.tests.items() if test[1] in ("passed", "flaky", "failed"))
-        yield from ((FailedPart("test", id), outcome == "failed") for id, outcome in ran)
+        yield from ((FailedPart("test", id), True) for id, was in contents.tests.items() if was == "failed")
         if contents.scans:
             yield _scan(contents), False
     yield from ((_part_of(contents, alert), True) for alert in contents.alerts if alert.fails)

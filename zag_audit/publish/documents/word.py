@@ -32,6 +32,7 @@ from zag_audit.publish.documents.model import (
 
 _PAGE, _MARGIN = (210, 297), 20
 _INK, _NAVY, _QUIET, _LINK, _RULE, _HEADER = "1A1F27", "14345C", "535D6B", "0A54B8", "B8BFCA", "E7EAEF"
+_NAMESPACE, _VALUE = qn("w:"), qn("w:val")
 _LONGEST_PROPERTY = 255
 _LONGEST_UNBROKEN = 900  # in characters; a row or a table that may not break must fit on a page
 # The size in points, whether bold, the colour, and the space before and after.
@@ -134,12 +135,17 @@ class _Writer:
                 self._fill(paragraph, text, "Table Heading" if is_header else "Table Text")
 
     def _fill(self, paragraph: WordParagraph, text: Line, style: str) -> None:
-        # Styles are set by id, since python-docx would search all styles for each name.
-        paragraph._p.style = self._styles[style]
+        """Fill a new paragraph. Its elements are made in their order, which python-docx is slow to find."""
+        _child(_child(paragraph._p, "pPr"), "pStyle").set(_VALUE, self._styles[style])
         for span in text:
-            run = paragraph.add_run(span.text)._r
+            run = _child(paragraph._p, "r")
+            if name := "link" if span.address else span.style != "plain" and span.style:
+                _child(_child(run, "rPr"), "rStyle").set(_VALUE, self._styles[name])
+            if span.text.isprintable() and span.text == span.text.strip() != "":
+                _child(run, "t").text = span.text
+            else:  # python-docx knows how to write tabs, line ends and outer spaces
+                run.text = span.text
             if span.address:
-                run.style = self._styles["link"]
                 anchor = _element("hyperlink")
                 if span.address.startswith("#"):
                     anchor.set(qn("w:anchor"), span.address[1:])
@@ -148,12 +154,15 @@ class _Writer:
                     anchor.set(qn("r:id"), id)
                 run.addprevious(anchor)
                 anchor.append(run)
-            elif span.style != "plain":
-                run.style = self._styles[span.style]
 
 
 def _length(cells: Iterable[Cell]) -> int:
     return sum(len(span.text) for each in cells for text in each.lines for span in text)
+
+
+def _child(parent: Any, name: str) -> Any:
+    parent.append(child := parent.makeelement(f"{_NAMESPACE}{name}"))
+    return child
 
 
 def _element(name: str, /, **attributes: str) -> Any:

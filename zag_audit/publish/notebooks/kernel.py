@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import gettempdir, mkdtemp
 
 import zag_audit
+from zag_audit.core.cache import FOLDER_VARIABLE
 from zag_audit.core.errors import ZagError
 from zag_audit.project.project import Project
 
@@ -57,6 +58,8 @@ def environment(project: Project, standards: Sequence[str] | None = None) -> dic
     # Jupyter may run for days, and what expires meanwhile must not stay current.
     if project.today != date.today():
         own["ZAG_AUDIT_AS_OF"] = project.today.isoformat()
+    if not project.uses_cache:
+        own[FOLDER_VARIABLE] = os.devnull  # which can hold no cache
     if project.ledger != project.own_ledger:
         own["ZAG_AUDIT_LEDGER"] = str(project.ledger.absolute())
     return {name: value for name, value in os.environ.items() if not name.startswith(hidden)} | own
