@@ -3,16 +3,18 @@
 import os
 import subprocess
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from bench.agent import scripted_model
 from bench.measure import Figure, compare, processor_ratio
 from bench.workspace import ZAG
-from zag_audit.core.layout import POLICY_FILE
+from zag_audit.core.layout import LOG, POLICY_FILE
 
 COMMANDS = 10
 _FILES_IN_FOLDER = 12
+_numbers = count()
 
 
 def run(scratch: Path) -> Iterator[Figure]:
@@ -23,8 +25,8 @@ def run(scratch: Path) -> Iterator[Figure]:
         ask = [ZAG, "ask", "--model", "scripted", "--api-base", server.url, "Write."]
         large, small = compare(*([*ask, "--cwd", root] for root in roots), runs=3, env=variables)
     for root in roots:
-        if (root / "src/0/0/module_0.py").read_text().count("# more") != 4:
-            raise RuntimeError("A command did not run, so the figure means nothing.")
+        if (root / LOG).read_text().count('"type":"file.changed"') != 4 * COMMANDS:
+            raise RuntimeError("The log lacks a command's change, so the figure means nothing.")
     yield processor_ratio("Ten write commands in 50,000 files, over 5,000", large, small, at_most=2)
 
 
@@ -34,8 +36,9 @@ def reply(request: dict[str, Any]) -> object:
     done = sum(each["role"] == "tool" for each in request["messages"])
     if done == COMMANDS:
         return scripted.say("Done.")
-    file = f"new_{os.urandom(4).hex()}.py" if done % 2 else f"module_{done}.py"
-    return scripted.call("bash", command=f"echo '# more' >> src/0/0/{file}")
+    number = next(_numbers)  # no file is written twice, which would be cheaper
+    file = f"src/0/{number // _FILES_IN_FOLDER}/{'new' if done % 2 else 'module'}_{number}.py"
+    return scripted.call("bash", command=f"echo '# more' >> {file}")
 
 
 def repository(root: Path, size: int, variables: dict[str, str]) -> Path:

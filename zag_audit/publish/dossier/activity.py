@@ -19,6 +19,8 @@ from zag_audit.workspace.activity.importers.transcript import Transcript
 from zag_audit.workspace.activity.session_reader import SessionReader
 from zag_audit.workspace.activity.sessions import Period, Session
 from zag_audit.workspace.activity.traversal import LogWalker
+from zag_audit.workspace.eventlog.events import LogEvent
+from zag_audit.workspace.eventlog.hook_events import HookDecided, HookFinished
 
 _SUMS = ("calls", "files_read", "files_changed", "commits", "refusals", "approvals", "tokens", "cost_usd")
 
@@ -87,10 +89,10 @@ def activity_of(project: Project, selection: Selection | None = None) -> Activit
     logs, reader = load_agent_logs(project), SessionReader(Period(selection.since, selection.until))
     work, coverage = logs.work, logs.work.hook_coverage
     if work.log_audit:
-        walk = LogWalker(project.root)
-        reader.add_runs(project.root, walk)
+        of_hook: list[tuple[int, LogEvent]] = []
+        reader.add_runs(project.root, _noting_hook(LogWalker(project.root), of_hook))
         if not work.readable_transcripts:  # with nothing to pair them with, the hook's calls are yet unread
-            coverage = HookCoverage(hooked_calls(walk), [])
+            coverage = HookCoverage(hooked_calls(of_hook), [])
     reader.add_other_agents(coverage)
     problems = [*filter(None, [logs.damage]), *map(_in_brief, work.problems)]
     incomplete = [f'No log here matches "{pattern}".' for pattern in work.unmatched]
@@ -105,6 +107,15 @@ def activity_of(project: Project, selection: Selection | None = None) -> Activit
     if work.log_audit and work.log_audit.activity.not_examined:
         incomplete.append(f"Some events in {LOG} could not be examined.")
     return _report(reader, selection, problems, incomplete)
+
+
+def _noting_hook(walk: LogWalker, of_hook: list[tuple[int, LogEvent]]) -> Iterator[tuple[int, LogEvent]]:
+    """Yield the log's events, but put those of the hook in a list. That saves a pass over the log."""
+    for each in walk:
+        if isinstance(each[1], (HookDecided, HookFinished)):
+            of_hook.append(each)
+        else:
+            yield each
 
 
 def activity_in_files(readings: Sequence[Transcript | ZagError], selection: Selection) -> ActivityReport:

@@ -14,6 +14,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from ctypes import create_string_buffer
+from functools import lru_cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
@@ -137,10 +138,8 @@ class TreeWatcher:
         folders, files = [], []
         with os.scandir(folder) as entries:
             for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.name)
-                elif not entry.is_symlink():
-                    files.append(entry.name)
+                if not entry.is_symlink():
+                    (folders if entry.is_dir() else files).append(entry.name)
         found = Listing(folders, "/".join(files))
         if folder in self.notes:
             self._listings[folder] = found
@@ -245,10 +244,15 @@ def _waiting(events: int) -> Iterator[tuple[int, int, int, str]]:
 
 def _mounts_below(tops: Iterable[str]) -> list[str]:
     """Return the mount points inside some folders. Inotify does not announce a new one."""
-    rows = Path("/proc/self/mounts").read_bytes().split(b"\n")[:-1]
-    points = (re.sub(rb"\\(\d{3})", lambda m: bytes([int(m[1], 8)]), row.split(b" ")[1]) for row in rows)
     below = tuple(f"{top}/" for top in tops)
-    return [point for point in map(os.fsdecode, points) if point.startswith(below)]
+    with open("/proc/self/mounts", "rb") as file:  # noqa: PTH123 - pathlib is slow
+        return [point for point in _mount_points(file.read()) if point.startswith(below)]
+
+
+@lru_cache(maxsize=1)
+def _mount_points(table: bytes) -> list[str]:
+    points = (row.split(b" ")[1] for row in table.split(b"\n")[:-1])
+    return [os.fsdecode(re.sub(rb"\\(\d{3})", lambda m: bytes([int(m[1], 8)]), each)) for each in points]
 
 
 def _is_local(folder: str) -> bool:

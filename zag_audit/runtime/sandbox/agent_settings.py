@@ -18,6 +18,7 @@ class AgentSettings:
 
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._files = [(f"{root}/{name.partition('/')[0]}", root / name) for name in HOOK_SETTINGS]
         self._warnings: list[str] = []
 
     def existing(self) -> list[Path]:
@@ -26,8 +27,13 @@ class AgentSettings:
 
     def absent(self) -> list[Path]:
         """Return the real paths in the workspace at which a command could create such a file."""
-        names = (name for name in HOOK_SETTINGS if not os.access(f"{self._root}/{name}", os.F_OK))
-        return [path for name in names if self._root in (path := real_path(self._root / name)).parents]
+        found = []
+        for top, file in self._files:
+            if not os.path.lexists(top):  # the usual case, with no link to follow
+                found.append(file)
+            elif not os.access(file, os.F_OK) and self._root in (path := real_path(file)).parents:
+                found.append(path)
+        return found
 
     def set_aside(self, absent: Iterable[Path]) -> None:
         """Rename each of these files that has appeared, or a new link in the place of its folder."""

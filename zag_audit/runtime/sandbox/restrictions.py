@@ -227,19 +227,19 @@ def _children(folder: str, listing: Listing, rests: _Globs) -> Iterator[tuple[st
     """
     fits_a_part, for_any_folder = _next_step(rests)
     folder = folder.rstrip("/")
+    may_fit = _may_fit(rests)(casefolded("/".join([listing.files, *listing.folders])))
     for name in listing.folders:
-        if fits_a_part(folded := casefolded(name)):
+        if may_fit and fits_a_part(folded := casefolded(name)):
             yield f"{folder}/{name}", True, _past_name(rests, folded) | for_any_folder
         elif for_any_folder:
             yield f"{folder}/{name}", True, for_any_folder
-    if listing.files and _may_fit(rests)(casefolded(listing.files)):
-        for name in listing.files.split("/"):
-            if fits_a_part(folded := casefolded(name)):
-                yield f"{folder}/{name}", False, _past_name(rests, folded)
+    for name in listing.files.split("/") if may_fit and listing.files else ():
+        if fits_a_part(folded := casefolded(name)):
+            yield f"{folder}/{name}", False, _past_name(rests, folded)
 
 
 @lru_cache(maxsize=256)
-def _may_fit(rests: _Globs) -> Callable[[str], bool]:
+def _may_fit(rests: _Globs) -> Callable[[str], object]:
     """Return a quick test of a folder's joined names, which is false only if no name fits a glob's next part.
 
     It looks for the longest plain text that each part demands.
@@ -247,7 +247,7 @@ def _may_fit(rests: _Globs) -> Callable[[str], bool]:
     parts = (rest[0].partition("[")[0] for rest in rests if rest[0] != "**")
     texts = {max(re.split(r"[*?]", part), key=len) for part in parts}
     needed = [text for text in texts if not any(other in text for other in texts - {text})]
-    return lambda names: any(map(names.__contains__, needed))
+    return re.compile("|".join(map(re.escape, needed))).search
 
 
 @lru_cache(maxsize=256)
