@@ -118,6 +118,15 @@ def test_git_is_asked_only_about_changed_files_if_no_link_can_leave_the_sandbox(
     assert [len(paths) > 0 for paths in asked] == ([True] if box.level == "bubblewrap" else [False, False])
 
 
+def test_a_named_file_that_git_ignores_is_not_followed_afterwards(box):
+    changed, host = running(box), box.hosts[0]
+    box.outside("echo '*.log' >> .gitignore")
+    changes = host.watch(["a/x.log", "a/t"])
+    box.out("echo 1 > a/x.log; echo 1 > a/t", host=host)
+    assert [each.path for each in changes()] == ["a/t", "a/x.log"]
+    assert changed("echo 2 > a/x.log; echo > a/t") == ["a/t"]
+
+
 def test_a_change_to_the_users_own_ignore_file_counts_at_once(box):
     rules = box.home / "ignored"
     rules.write_text("*.log\n")
@@ -159,8 +168,9 @@ def test_random_edits_give_what_a_fresh_look_gives(box, seed):
     for _ in range(60):
         places = (f"{chance.choice(folders)}/{chance.choice(names)}" for _ in range(8))
         script = "; ".join(each.format(next(places), next(places)) for each in chance.choices(edits, k=2))
-        kept = host.watch([])
-        fresh = watch(box.root, [])
+        named = script.split("'")[1::2] if chance.random() < 0.5 else []
+        kept, fresh = host.watch(named), watch(box.root, named)
         subprocess.run(["sh", "-c", script], cwd=box.root, env=box.env, capture_output=True)
-        assert kept() == fresh(), script
+        if chance.random() < 0.8:  # or else it was a person, between two commands
+            assert kept() == fresh(), script
         assert set(secrets.paths(tree)) == set(secrets.paths(blind)), script

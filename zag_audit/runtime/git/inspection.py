@@ -123,6 +123,20 @@ class ReadOnlyGit:
                     status.unsaved.setdefault(path, entry)  # after "git rm --cached" it comes twice
         return status
 
+    def unignored(self, paths: Sequence[str]) -> list[str]:
+        """Return those of the files that exist, and that no ignore rule or nested repository keeps from git.
+
+        Unlike `status`, this reads no index, so it takes no longer in a large repository.
+        """
+        wanted, no_index = (
+            [self.prefix + path for path in paths],
+            {"GIT_INDEX_FILE": f"{self.place.own}/none"},
+        )
+        found = self._query(
+            "ls-files", "-z", "--others", "--exclude-standard", "--", *wanted, variables=no_index
+        )
+        return [path[len(self.prefix) :] for path in split_fields(found) if path in wanted]
+
     def renew_index(self) -> None:
         """Rewrite the index, comparing files as git does in the sandbox: by size and whole seconds.
 
@@ -245,10 +259,10 @@ class ReadOnlyGit:
         self.config_files = stamps
         self._filters = {key[7:].rpartition(".")[0] for key, _ in self._config if key.startswith("filter.")}
 
-    def _query(self, *arguments: str, given: str = "") -> bytes:
+    def _query(self, *arguments: str, given: str = "", variables: Mapping[str, str] = {}) -> bytes:
         self.config()
         settings = NO_PROGRAMS | without_filters(self._filters)
-        return self._run(arguments, self.place.top, self._pinned, settings, given)
+        return self._run(arguments, self.place.top, {**self._pinned, **variables}, settings, given)
 
     def _run(
         self,

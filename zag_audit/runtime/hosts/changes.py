@@ -31,6 +31,7 @@ class _Snapshot:
         self._statuses = statuses
         self._root = root
         self._is_partial = False
+        self._present: dict[str, None] = {}
         self._repository = repository_at(root)
         self._status = self._git_status(after_command=False)
         paths = (posixpath.normpath(path) for path in named if path and "\0" not in path)
@@ -67,7 +68,7 @@ class _Snapshot:
         """Return git's status, or None if there is no repository or git fails."""
         with suppress(GitQueryError):
             if self._statuses:
-                return self._statuses.now(after_command=after_command)
+                return self._statuses.now(after_command=after_command, digested=self._present)
             return self._repository.status() if self._repository else None
         self._is_partial = True
         return None

@@ -1,10 +1,11 @@
 """Keeps git's status current by asking git only about the files that have changed."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 from zag_audit.core.files import stamp_of
-from zag_audit.runtime.git.inspection import GitStatus, ReadOnlyGit
+from zag_audit.runtime.git.inspection import GitStatus, ReadOnlyGit, UnsavedFile
 from zag_audit.runtime.git.paths import OWN_FOLDER, is_work_path, lies_in
 from zag_audit.runtime.hosts.watcher import TreeWatcher
 
@@ -31,10 +32,11 @@ class StatusCache:
             elif folder != root:
                 watcher.mute(folder / OWN_FOLDER)
 
-    def now(self, *, after_command: bool) -> GitStatus:
+    def now(self, *, after_command: bool, digested: Container[str] = ()) -> GitStatus:
         """Return git's status as it is now. Raise GitQueryError if git fails.
 
-        A file that had uncommitted changes may stay listed, with its old entry, after they are undone.
+        A file that was written may be listed as unsaved although it equals the committed one, and its entry
+        may be out of date. But after a command, no such file is added unless the caller has `digested` it.
         """
         old, self._status = self._status, None
         changed, settings = self._watcher.take_changes(), self._current_settings()
@@ -43,13 +45,20 @@ class StatusCache:
             paths = self._to_ask(old, changed, after_command)
         if old is None or paths is None:
             status = self._repository.status()
-        elif paths:
-            new = self._repository.status(sorted(paths))
-            status = GitStatus(new.head, old.unsaved | new.unsaved, old.unseen - paths | new.unseen)
         else:
-            status = old
+            status = self._amended(old, paths, [p for p in paths if p in digested or not after_command])
         self._status, self._settings = status, settings
         return status
+
+    def _amended(self, status: GitStatus, paths: set[str], digested: list[str]) -> GitStatus:
+        """Return a status with the news of `paths`. Git need not compare the `digested` ones."""
+        if digested:
+            listed = dict.fromkeys(self._repository.unignored(digested), UnsavedFile())
+            status, paths = status._replace(unsaved=status.unsaved | listed), paths - listed.keys()
+        if not paths:
+            return status
+        new = self._repository.status(sorted(paths))
+        return GitStatus(new.head, status.unsaved | new.unsaved, status.unseen - paths | new.unseen)
 
     def _to_ask(self, old: GitStatus, changed: set[str], after_command: bool) -> set[str] | None:
         """Return the paths whose status may differ from `old`, or None if any may."""

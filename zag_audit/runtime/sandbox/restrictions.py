@@ -247,7 +247,7 @@ def _may_fit(rests: _Globs) -> Callable[[str], object]:
     parts = (rest[0].partition("[")[0] for rest in rests if rest[0] != "**")
     texts = {max(re.split(r"[*?]", part), key=len) for part in parts}
     needed = [text for text in texts if not any(other in text for other in texts - {text})]
-    return re.compile("|".join(map(re.escape, needed))).search
+    return lambda names: any(map(names.__contains__, needed))
 
 
 @lru_cache(maxsize=256)
