@@ -83,7 +83,7 @@ def suggest_policy(actions: Iterable[RecordedAction], current: Policy) -> str:
     restrictions = [comment_text("Kept from your policy.") + rule_text(rule) for rule in kept]
     for rule in _credentials_rule(kept, taken):
         kept.append(rule)
-        restrictions.append(comment_text("Added from the first policy.") + rule_text(rule))
+        restrictions.append(comment_text("Added from the starter policy.") + rule_text(rule))
     # 2. Grant the rest of the work.
     grants = [_grant_text(*each, taken) for each in _grants(work, Policy(tuple(kept))).items()]
     rules = "\n".join([*grants, *restrictions])
