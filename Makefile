@@ -11,7 +11,7 @@ test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal --warm -m "not slow and not full" $(PYTEST_FLAGS)
 
 test-slow: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal -m "slow and not full" $(PYTEST_FLAGS)
+	$(BIN)/pytest -n auto --dist worksteal --warm -m "slow and not full" $(PYTEST_FLAGS)
 
 test-full: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal

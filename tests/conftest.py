@@ -42,6 +42,17 @@ def pytest_collection():
         gc.enable()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as slow each case of a `slow_but_first` test, except its first."""
+    seen = set()
+    for item in items:
+        if item.get_closest_marker("slow_but_first"):
+            if item.function in seen:
+                item.add_marker("slow")
+            seen.add(item.function)
+
+
 @pytest.fixture
 def tmp_path(request, tmp_path_factory):
     """A new folder. To number it, pytest's own fixture would list the folders of all earlier tests."""

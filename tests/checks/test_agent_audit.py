@@ -504,12 +504,15 @@ def test_a_recorded_pass_goes_stale_when_one_object_is_lost(work):
     assert status() == "stale"
 
 
-@pytest.mark.parametrize(("edition", "is_failed"), [(1, False), (2, True)])
-def test_an_earlier_release_may_have_allowed_a_change_to_an_agents_settings(repo, edition, is_failed):
+@pytest.mark.parametrize(
+    ("edition", "rule", "is_failed"), [(1, {}, False), (1, {"rule": "no-such-rule"}, True), (2, {}, True)]
+)
+def test_an_earlier_release_may_have_allowed_a_change_to_an_agents_settings(repo, edition, rule, is_failed):
     ask(workspace(repo, FILES), [calls(call("write", path="out.txt", content="a"))])
 
     def change(log):
         first(log, "run.started")["needs_edition"] = edition
+        first(log, "policy.decided", path="out.txt").update(rule)
         first(log, "policy.decided", path="out.txt")["request"]["path"] = ".claude/settings.json"
 
     forge(repo, change)

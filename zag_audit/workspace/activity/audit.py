@@ -40,8 +40,8 @@ from zag_audit.workspace.eventlog.events import (
 )
 from zag_audit.workspace.eventlog.hook_events import HookDecided, HookDecision, HookFinished
 from zag_audit.workspace.eventlog.objects import read_object
-from zag_audit.workspace.policy.capabilities import SANDBOX_LEVELS
-from zag_audit.workspace.policy.decision import Decision, changed_hook_settings, decide
+from zag_audit.workspace.policy.capabilities import EDITION, SANDBOX_LEVELS
+from zag_audit.workspace.policy.decision import Decision, decide
 from zag_audit.workspace.policy.descriptions import request_in_brief
 from zag_audit.workspace.policy.requests import Request
 from zag_audit.workspace.policy.rules import Policy, parse_policy
@@ -202,10 +202,7 @@ class _Auditor:
     def _decided(self, line: int, event: run.PolicyDecided, state: _RunState) -> None:
         state.matcher.decided(line, event)
         self._activity.decided(event.effect, event.ground, event.rule)
-        if state.needs_edition == 1 and changed_hook_settings(event.request):
-            count(self._activity.not_examined, "earlier release's decision on an agent's settings")
-        else:
-            self._decide_again(line, event, state.policies + state.inherited)
+        self._decide_again(line, event, state.policies + state.inherited, state.needs_edition)
 
     def _hook_decided(self, line: int, event: HookDecided) -> None:
         self._audit.actions += event.answer != "deny"
@@ -213,7 +210,7 @@ class _Auditor:
             self._audit.undecided.add(line, problem)
         policies = (event.policy_object, *([_EMPTY] if event.policy_source in _NOT_IN_FORCE else []))
         for each in event.decisions:
-            self._decide_again(line, each, policies)
+            self._decide_again(line, each, policies, EDITION)
 
     def _answered(self, line: int, event: run.ApprovalAnswered, state: _RunState) -> None:
         state.matcher.answered(line, event)
@@ -291,7 +288,7 @@ class _Auditor:
         )
         count(self._activity.confinement, level)
         self._audit.seen.confinement.setdefault(level, line)
-        decider = self._decider(state.policies + state.inherited)
+        decider = self._decider(state.policies + state.inherited, state.needs_edition)
         if decider and decider(Request("network.connect", agent=state.agent)).effect == "allow":
             self._audit.seen.unnamed_hosts += level != OWN_GIT
 
@@ -342,12 +339,12 @@ class _Auditor:
         self._audit.undecided.add(line, message)
 
     def _decide_again(
-        self, line: int, event: run.PolicyDecided | HookDecision, policies: tuple[str, ...]
+        self, line: int, event: run.PolicyDecided | HookDecision, policies: tuple[str, ...], edition: int
     ) -> None:
         """Decide a logged request again under its run's policies, and report if the log says otherwise."""
         self._audit.decisions += 1
         # 1. Load the run's policies. If any is unreadable, the decision cannot be confirmed.
-        if not (decider := self._decider(policies)):
+        if not (decider := self._decider(policies, edition)):
             self._audit.mismatches.add(
                 line, "The policy of this decision's run is missing, or cannot be read."
             )
@@ -366,9 +363,9 @@ class _Auditor:
             )
             self._audit.mismatches.add(line, message)
 
-    def _new_decider(self, names: tuple[str, ...]) -> _Decider | None:
+    def _new_decider(self, names: tuple[str, ...], edition: int) -> _Decider | None:
         policy = self._policy(names)
-        return lru_cache(maxsize=4096)(partial(decide, policy)) if policy else None
+        return lru_cache(maxsize=4096)(partial(decide, policy, edition=edition)) if policy else None
 
     def _read_policy(self, names: tuple[str, ...]) -> Policy | None:
         """Load an agent run's policy from stored policy texts, by digest. Return None if any is unreadable.

@@ -18,7 +18,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from zag_audit.core.layout import LOG, OBJECTS, RECOVERY, SETTINGS_FILE
-from zag_audit.workspace.policy.capabilities import EFFECTS, Effect
+from zag_audit.workspace.policy.capabilities import EDITION, EFFECTS, Effect
 from zag_audit.workspace.policy.hooked_agents import HOOK_SETTINGS
 from zag_audit.workspace.policy.places import is_outside_glob, is_within
 from zag_audit.workspace.policy.requests import Request
@@ -54,10 +54,13 @@ class Decision(Struct, frozen=True):
     """The explanation for a person. It may quote the policy, which a model must not see."""
 
 
-def decide(policy: Policy, request: Request) -> Decision:
-    """Return whether the policy allows a request, asks a person about it, or denies it."""
+def decide(policy: Policy, request: Request, edition: int = EDITION) -> Decision:
+    """Return whether the policy allows a request, asks a person about it, or denies it.
+
+    The audit of a log gives the `edition` that the run logged. Edition 1 did not protect an agent's hooks.
+    """
     # 1. Deny a request for a protected path, whatever the rules say.
-    if reason := _protection_reason(request):
+    if reason := _protection_reason(request, edition):
         return Decision("deny", "protected", None, reason)
     # 2. Evaluate the policy's own rules.
     decision = _decide_by_rules(policy, request)
@@ -129,7 +132,7 @@ def _outside_protection_reason(request: Request) -> str | None:
     return None
 
 
-def changed_hook_settings(request: Request) -> str | None:
+def _changed_hook_settings(request: Request) -> str | None:
     """Return the hooked agent's settings that a request would change, alone or with their folder."""
     if request.capability not in ("fs.write", "fs.delete"):
         return None
@@ -142,7 +145,7 @@ def changed_hook_settings(request: Request) -> str | None:
     return None
 
 
-def _protection_reason(request: Request) -> str | None:
+def _protection_reason(request: Request, edition: int) -> str | None:
     """Return why no policy can allow the request, or None if the request touches no protected path."""
     # 1. Only requests for files can touch a protected path.
     if request.capability not in SCOPES["paths"]:
@@ -153,7 +156,7 @@ def _protection_reason(request: Request) -> str | None:
         return None if request.command else "The request names no file."
     is_read, path = request.capability == "fs.read", casefolded(request.path)
     parts = path_parts(path)
-    if settings := changed_hook_settings(request):
+    if edition > 1 and (settings := _changed_hook_settings(request)):
         return f"No tool changes {settings}, which could switch the hook off."
     # 3. Outside the workspace, unless rules are to decide, permit only the read of one unprotected file.
     if is_scoped_outside(request):
