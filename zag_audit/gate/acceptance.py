@@ -13,7 +13,7 @@ from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.core.findings import Accepted, AcceptedBy, Finding
 from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Location
-from zag_audit.gate.baseline import BASELINE_FILE, BaselineEntry, match
+from zag_audit.gate.baseline import BASELINE_FILE, BaselineEntry, entries_near, match
 from zag_audit.gate.report import Notice, Report
 from zag_audit.project.config import Waiver
 from zag_audit.project.globs import matcher, typo_hint
@@ -97,14 +97,22 @@ def apply_waivers(report: Report, project: Project, whole: bool) -> None:
 
 
 def apply_baseline(
-    report: Report, root: Path, entries: Sequence[BaselineEntry], looked_for: Callable[[BaselineEntry], bool]
+    report: Report,
+    root: Path,
+    entries: Sequence[BaselineEntry],
+    looked_for: Callable[[BaselineEntry], bool],
+    documents: Sequence[str] | None,
 ) -> None:
     """Mark the findings that the baseline lists as accepted, and add notices for its unused entries.
 
     An entry is unused if it matches no finding, and `looked_for` says that this run looked for one.
+    `documents` are the only files that the run looked in, or None if it was not limited so.
     """
     everything = [*report.findings, *(accepted.finding for accepted in report.accepted)]
-    fingerprints, unmatched = match(root, entries, everything)
+    near = entries
+    if documents is not None:
+        near = entries_near(root, entries, {*documents, *(finding.location.path for finding in everything)})
+    fingerprints, unmatched = match(root, near, everything)
     _accept(report, fingerprints, "baseline", f"It is in {BASELINE_FILE}.")
     report.notices += _dead_entry_notices(entries, sorted(filter(looked_for, unmatched)), report.findings)
 

@@ -8,6 +8,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -85,7 +86,11 @@ def read_baseline(root: Path) -> list[BaselineEntry]:
     """Return the baseline's entries, or [] if there is no baseline. Raise `ZagError` if it is damaged."""
     if not (root / BASELINE_FILE).exists():
         return []
-    text = read_text(root / BASELINE_FILE, BASELINE_FILE, _MAX_BYTES)
+    return list(_entries_in(read_text(root / BASELINE_FILE, BASELINE_FILE, _MAX_BYTES)))
+
+
+@lru_cache(maxsize=1)  # an editor asks again at each edit, and so does each round of fixes
+def _entries_in(text: str) -> list[BaselineEntry]:
     try:
         if (version := msgspec.json.decode(text, type=_Header).version) != VERSION:
             message = f"The baseline has format version {version}; this release reads version {VERSION}."
@@ -107,6 +112,13 @@ def write_baseline(root: Path, entries: Iterable[BaselineEntry]) -> None:
         f"\n{json.dumps(msgspec.to_builtins(entry), ensure_ascii=False)}" for entry in sorted(entries)
     )
     write_atomically(root / BASELINE_FILE, f'{{"version": {VERSION}, "findings": [{rows}\n]}}\n'.encode())
+
+
+def entries_near(root: Path, entries: Sequence[BaselineEntry], paths: Iterable[str]) -> list[BaselineEntry]:
+    """Return the entries that can accept a finding in these files: their own, and those of files now gone."""
+    near = set(map(encodable, paths))
+    near |= {path for path in {entry.path for entry in entries} if not os.path.lexists(f"{root}/{path}")}
+    return [entry for entry in entries if entry.path in near]
 
 
 def match(

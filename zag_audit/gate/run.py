@@ -140,7 +140,7 @@ class _Run:
         report.findings.sort(key=_sort_key)
         # 4. Accept findings: by waivers first, and then by the baseline.
         apply_waivers(report, project, request.is_whole)
-        apply_baseline(report, project.root, baseline, self._looked_for)
+        apply_baseline(report, project.root, baseline, self._looked_for, request.documents)
         if self._changes:
             # 5. Keep only findings in the change. This comes last, so that old ones still match the baseline.
             report.findings = [finding for finding in report.findings if self._is_in_the_change(finding)]
