@@ -69,11 +69,15 @@ class Document:
     def languages(self) -> Languages:
         return Languages(self.flat, self.text, self.path, trust_english=self._is_all_english)
 
-    @cached_property
+    @property
     def in_english(self) -> "Document":
         """This document with its passages in other languages hidden, as code is. Offsets stay the same."""
-        if not (foreign := self.languages.foreign):
-            return self
+        # To cache `self` would make a cycle, and keep every document in memory until the collector runs.
+        return self._without_foreign if self.languages.foreign else self
+
+    @cached_property
+    def _without_foreign(self) -> "Document":
+        foreign = self.languages.foreign
         english = Document.__new__(Document)
         english.path, english.source, english.flat = self.path, self.source, self.flat
         english.written, english.text = _hide(self.written, foreign), _hide(self.text, foreign)
