@@ -266,11 +266,13 @@ def _findings(
     """
     tally.examined = reading.count
     seen: dict[tuple[str, str], int] = {}
+    own_level = levels.at(check, name)
     for fault in check.run(reading.subject):
         if isinstance(fault, Fault):
-            if (level := levels.at(check, fault.location.path)) == "off":
+            path = fault.location.path
+            if (level := own_level if path == name else levels.at(check, path)) == "off":
                 tally.skip(SWITCHED_OFF, 1)
-                tally.gap(SWITCHED_OFF, fault.location.path)
+                tally.gap(SWITCHED_OFF, path)
             else:
                 yield Finding(check.id, level, fingerprint(check.id, fault, seen), fault)
         elif isinstance(fault, Skipped):

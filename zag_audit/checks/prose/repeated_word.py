@@ -10,7 +10,7 @@ from zag_audit.core.folders import english_table
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
 
-_TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:['’][a-z]++)?)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
+_TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:'[a-z]++)?+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
 _ONLY_SPACE = LazyPattern(r"(?:[\s>]|\\[nr]|(?<=\\n)\",\s*\")+")  # also a line's end in a quote, or in JSON
 _QUOTES = ('""', "“”")
 _CONTEXT = 100

@@ -9,8 +9,8 @@ from zag_audit.readers.prose.grammar import is_adverb, is_participle
 
 # Each branch starts with its letter, not with \b, so that the engine can skip ahead.
 _AUXILIARY = re.compile(
-    r"(?:i(?<!\wi)s(?:n'?t)?|a(?<!\wa)(?:re(?:n'?t)?|m)|w(?<!\ww)(?:as|ere)(?:n'?t)?|b(?<!\wb)e(?:en|ing)?"
-    r"|g(?<!\wg)(?:et(?:s|ting)?|ot(?:ten)?)|'(?:s|re|m))(?=[ ,])"
+    r"(?:is(?<!\wis)(?:n'?t)?|a(?:re(?<!\ware)(?:n'?t)?|m(?<!\wam))|w(?:as(?<!\wwas)|ere(?<!\wwere))(?:n'?t)?"
+    r"|be(?<!\wbe)(?:en|ing)?|g(?:et(?<!\wget)(?:s|ting)?|ot(?<!\wgot)(?:ten)?)|'(?:s|re|m))(?=[ ,])"
 )
 _WORD = re.compile(rf""" ["“]?([\w{OPAQUE}]++(?:['-]\w++)*+)""")
 _ASIDE = r",(?: [\w']+){1,3},| \([^()\n]{1,40}\)"

@@ -8,7 +8,7 @@ from zag_audit.core.folders import english_table, english_words
 from zag_audit.readers.prose.flat_text import OPAQUE
 
 _STOP = re.compile(r"""[.!?…。\n](?:(?<=\n)|(?<![.!?]{2})[.!?]*+["'”’)\]]*+(?:\[\d+\])?(?:\ |(?<=。)))""")
-_WORD = re.compile(rf"{OPAQUE}++(?:[ ,|/]++{OPAQUE}++)*+[^\s—]*+|\w[^\s—]*+")
+_WORD = re.compile(rf"[\w{OPAQUE}](?:(?<={OPAQUE}){OPAQUE}*+(?:[ ,|/]++{OPAQUE}++)*+)?+[^\s—]*+")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]|[A-Z]")
 
 

@@ -50,7 +50,9 @@ def add_inline(flat: FlatText, source: str, start: int, end: int) -> None:
         if first > start:
             flat.words(source[start:first], start, first)
         start, kind = last, markup.lastgroup
-        if kind == "text" or kind == "suffix":
+        if kind == "text" and source[last - 2] != ">" and markup["role"] not in _PROSE_ROLES:
+            flat.opaque(first, last)  # the commonest markup, such as :func:`name`
+        elif kind == "text" or kind == "suffix":
             _add_interpreted(flat, source, markup)
         elif kind == "literal":
             flat.opaque(first, last)
@@ -266,7 +268,7 @@ class RstReader:
         self._at, last = end, lines[end - 1]
         introduces_code = last.text.endswith("::")
         self._flat.begin(kind)
-        add_inline(self._flat, self._source, first.start, last.end - introduces_code)
+        add_inline(self._flat, self._source, first.start, last.start + len(last.text) - introduces_code)
         self._flat.begin()
         if introduces_code:
             self._skip_code(self._block_end(min(indent, first.indent), ahead=0))
