@@ -59,9 +59,11 @@ def unbound_weights(project: Project, snapshot: WorkTreeSnapshot, inputs: Collec
     listed_by_git = set(snapshot.paths)
     ignored = IgnoredFiles(project.root, project.root, listed_by_git).under(["**/*"])
     paths = map(portable_name, (*listed_by_git, *(path for path, _ in ignored)))
-    found = set(filter(matcher(tuple(f"**/{kind}" for kind in _WEIGHT_FILES)), paths)).difference(inputs)
+    is_weights = matcher(tuple(f"**/{kind}" for kind in _WEIGHT_FILES))
+    found = {path for path in paths if is_weights(path) and path not in inputs}
     named = tuple(glob for model in project.governance.models for glob in weight_globs(project, model))
-    return sorted(found.difference(filter(matcher(named), found)) if named else found)
+    is_named = matcher(named)
+    return sorted(path for path in found if not (named and is_named(path)))
 
 
 def weights_of(
