@@ -66,13 +66,13 @@ def test_the_page_names_each_further_package_that_is_not_plainly_permissive():
         return re.search("MIT|BSD|Apache|ISC|PSF|Python Software", terms) and not re.search("GPL|MPL", terms)
 
     others = {name for name in brought_along(ALWAYS + EXTRAS) if not is_permissive(declared(name))}
-    assert listed("What those bring along").keys() == others
+    assert listed("Indirect dependencies").keys() == others
 
 
 def test_each_licence_is_the_one_that_its_package_declares():
     def families(terms):
         return set(re.findall("MIT|BSD|Apache|CNRI|MPL|L?GPL", terms))
 
-    for heading in ("Always installed", "Extras", "What those bring along"):
+    for heading in ("Always installed", "Extras", "Indirect dependencies"):
         for name, terms in listed(heading).items():
             assert families(terms) == families(declared(name)), name
