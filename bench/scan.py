@@ -27,7 +27,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     server = SiteServer(scratch / "site/0", scratch)
     try:
         addresses = [server.address(page) for page in sorted(server.site.iterdir())]
-        scan = [ZAG_AUDIT, "scan", "--same-origin", "--format", "json"]
+        scan = [ZAG_AUDIT, "scan", "--same-origin", "--allow-missing", "*", "--format", "json"]
         axe_alone = [*scan, "--select", "axe", "--light-only", "--no-screenshots"]
         rivals = (_pa11y(scratch, addresses, jobs) for jobs in (1, (os.cpu_count() or 1) + 1))
         ours, whole, pa11y, parallel = compare(

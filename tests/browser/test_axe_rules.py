@@ -68,7 +68,8 @@ def test_each_corrected_check_fails_what_a_browser_shows_to_be_wrong_and_no_more
             repo.write(f"web/{rule}-{number}.html", html)
             expected[f"web/{rule}-{number}.html", f"axe/{rule}"] = outcome
     select = ",".join(f"axe/{rule}" for rule in cases)
-    run = repo.run("scan", "web", "--select", select, "--light-only", "--no-screenshots", "--format", "json")
+    flags = "--light-only", "--no-screenshots", "--allow-missing", "/gone.css", "--format", "json"
+    run = repo.run("scan", "web", "--select", select, *flags)
     found = {(each["page"], r["rule"]): r["outcome"] for each in run.json["pages"] for r in each["results"]}
     assert {key: found.get(key) for key in expected} == expected
     assert not any(each["error"] for each in run.json["pages"])

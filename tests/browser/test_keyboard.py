@@ -53,8 +53,8 @@ def on_key(script, body=""):
 def radios(*attributes, ringed=(0,)):
     """Return a page with a group of radio buttons that have no size. The labels of some show their focus."""
     buttons = "".join(
-        f"<input type=radio name=theme id=r{n} {each}>"
-        f"<label for=r{n} {'class=ring' * (n in ringed)}>Theme</label>"
+        f"<input type=radio name=theme id=r-{'abcde'[n]} {each}>"
+        f"<label for=r-{'abcde'[n]} {'class=ring' * (n in ringed)}>Theme</label>"
         for n, each in enumerate(attributes)
     )
     css = "input { position: absolute; width: 0; height: 0; opacity: 0 } :focus + .ring { outline: solid }"
@@ -105,15 +105,15 @@ CASES = {
         "passed",
     ),
     "radio-checked": (radios("", "checked", "", ringed=[1]), VISIBLE, "passed"),
-    "radio-checked-bare": (radios("", "checked", "", ringed=[]), VISIBLE, "failed #r1"),
+    "radio-checked-bare": (radios("", "checked", "", ringed=[]), VISIBLE, "failed #r-b"),
     "radio-between": (radios("", "", "", ringed=[0, 2]), VISIBLE, "passed"),
-    "radio-first": (radios("", "", "", ringed=[2]), VISIBLE, "failed #r0"),
-    "radio-last": (radios("", "", ""), VISIBLE, "failed #r2"),
-    "radio-checked-disabled": (radios("", "", "checked disabled", ringed=[]), VISIBLE, "failed #r0 #r1"),
+    "radio-first": (radios("", "", "", ringed=[2]), VISIBLE, "failed #r-a"),
+    "radio-last": (radios("", "", ""), VISIBLE, "failed #r-c"),
+    "radio-checked-disabled": (radios("", "", "checked disabled", ringed=[]), VISIBLE, "failed #r-a #r-b"),
     "radio-in-another-form": (
         radios("checked", "form=other") + "<form id=other></form>",
         VISIBLE,
-        "failed #r1",
+        "failed #r-b",
     ),
     "passed-over": (styled(BARE, f"<a href=#>A</a>{LINK}{END}{PASSED_OVER}"), VISIBLE, "undecided #it"),
     "after-a-date": (styled(BARE, f"<input type=date>{LINK}<input type=date>"), VISIBLE, "failed #it"),

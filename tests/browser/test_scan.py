@@ -17,6 +17,10 @@ def scan(repo, *arguments, **options):
     return repo.run("scan", "--format", "json", *arguments, **options)
 
 
+def ledger_of(repo):
+    return "".join(file.read_text() for file in repo.root.glob(".workspace/evidence/*.jsonl"))
+
+
 def failures(run):
     """Return the rules that failed on each page, without those of level AAA."""
     return {
@@ -59,7 +63,57 @@ def test_pages_get_their_files_as_on_a_real_host(repo):
     run = scan(repo, "docs/*.html", "--select", "axe/color-contrast", cwd="dist")
     expected = {f"dist/docs/{name}.html": ["axe/color-contrast"] for name in links}
     assert failures(run) == expected | {"dist/docs/lacking.html": [], "dist/docs/refused.html": []}
-    assert "/css/faint.css and /docs/gone.css" in run.json["notices"][0]["message"]
+    errors = [each["error"].split()[5] for each in run.json["pages"] if each["error"]]
+    assert (run.status, errors) == (2, ["/docs/gone.css,", "/css/faint.css,"])
+
+
+@pytest.mark.parametrize("flags", [(), ("--same-origin",)])
+@pytest.mark.parametrize("tag", ['<link rel="stylesheet" href="{}">', '<script src="{}"></script>'])
+def test_a_page_without_a_file_of_another_origin_is_no_evidence(repo, tag, flags):
+    with serving(lambda _: (404, {})) as other:
+        repo.write("a.html", page(head=tag.format(f"{other.origin}/look")))
+        run = scan(repo, "a.html", "--record", *flags)
+        assert (run.status, run.json["pages"][0]["missing"]) == (2, [f"{other.origin}/look"])
+        assert '"result":"errored"' in ledger_of(repo).replace(" ", "")
+        run = scan(repo, "a.html", "--record", *flags, "--allow-missing", f"{other.origin}/*")
+    assert run.status == 0 and "--allow-missing" in ledger_of(repo)
+
+
+@pytest.mark.parametrize("frame", ["", '<iframe title="Map" srcdoc="Map"></iframe>'])
+def test_the_baseline_outlasts_generated_names_and_holds_no_attribute(repo, frame):
+    def build(number):
+        images = f'<img id="ember{number}" width=9><img class="css-{number}x" width=9><img id="logo" width=9>'
+        links = "".join(f'<a href="/{name}" style="padding: 20px"></a>' for name in ("diagnosis", "salary"))
+        return repo.write("a.html", page(images + links + frame))
+
+    run = scan(build(7), "a.html", "--record")
+    assert run.rules.count("axe/image-alt") == 3 and "#logo" in ledger_of(repo)
+    assert [word for word in ("diagnosis", "salary", "ember7") if word in ledger_of(repo)] == []
+    assert repo.run("baseline").status == scan(build(8), "a.html").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "light", "dark"),
+    [
+        ("theme", "light", "dark"),
+        ("ui", '{"mode":"light"}', '{"mode":"dark"}'),
+        ("darkMode", "false", "true"),
+    ],
+)
+@pytest.mark.parametrize("in_cookie", [False, True])
+def test_a_stored_choice_of_scheme_hides_neither_scheme(repo, name, light, dark, in_cookie):
+    stored = 'document.cookie.split("=")[1]' if in_cookie else f"localStorage.{name}"
+    faults = json.dumps({light: "<img width=9 height=9>", dark: NAMELESS_LINK})
+    html = page(f"<script>document.write({faults}[{stored}])</script>")
+    with serving(lambda _: html) as server:
+        item = {"name": name, "value": dark if in_cookie else light}
+        cookies = [item | {"domain": "127.0.0.1", "path": "/"}] * in_cookie
+        origins = [{"origin": server.origin, "localStorage": [item]}] * (not in_cookie)
+        repo.write("../state.json", json.dumps({"cookies": cookies, "origins": origins}))
+        pages, rules = (f"{server.origin}/a", f"{server.origin}/b"), "axe/image-alt,axe/link-name"
+        run = scan(repo, *pages, "--state", "../state.json", "--select", rules, "--jobs", "1")
+    found = [(each["rule"], each["hint"].startswith("In the dark")) for each in run.json["findings"]]
+    assert sorted(found) == [("axe/image-alt", False)] * 2 + [("axe/link-name", True)] * 2
 
 
 def test_a_page_cannot_read_the_rest_of_the_repository(repo):
@@ -164,6 +218,7 @@ def test_a_signed_in_state_is_used_and_stays_out_of_the_ledger(repo):
         is_known = session in request.headers.get("Cookie", "")
         link = f'<a href="/?token={LINK_TOKEN}" style="padding: 20px"></a><a href="/">Start</a>'
         body = f'<img id="{session}" width=9><img id="x{token}" width=9>{link}'
+        body += '<img id="diagnosis" width=9><button aria-label="Open">Your diagnosis</button>'
         return page(body) if is_known else (403, {})
 
     cookie = {"name": "id", "value": session, "domain": "127.0.0.1", "path": "/"}
@@ -172,9 +227,10 @@ def test_a_signed_in_state_is_used_and_stays_out_of_the_ledger(repo):
         run = repo.run(
             "scan", f"{server.origin}/cart?token={token}&tab=all", "--state", "../state.json", "--record"
         )
-    ledger = "".join(file.read_text() for file in repo.root.glob(".workspace/evidence/*.jsonl"))
+    ledger = ledger_of(repo)
     assert run.status == 1 and "image-alt" in ledger and "tab=all" in ledger, run.err
     assert [each for each in (session, token, LINK_TOKEN) if each in ledger + run.out] == []
+    assert "diagnosis" in run.out and "diagnosis" not in ledger
 
 
 @pytest.mark.parametrize(

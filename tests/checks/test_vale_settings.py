@@ -267,10 +267,19 @@ def test_init_finds_the_settings_and_accepts_todays_findings(repo):
     assert repo.write("b.md", "They utilize it.\n").check("--select", "vale").status == 1
 
 
-def test_init_names_a_missing_package(repo):
+def test_init_writes_nothing_until_the_packages_are_there(repo):
     run = repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", TEXT).run("init")
-    assert "vale --config=.vale.ini sync" in run.out
-    assert 'name it as "vale"' in run.out
+    assert run.status == 2 and "vale --config=.vale.ini sync" in run.err
+    assert not (repo.root / "zag-audit.yaml").exists() and not (repo.root / ".workspace").exists()
+    assert "Found 1 Vale rule." in repo.write("styles/Shop/Swap.yml", SWAP).run("init").out
+    run = repo.check()
+    assert (run.status, run.result("vale/Shop.Swap")) == (0, "failed")
+
+
+def test_init_can_leave_vale_out(repo):
+    repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", TEXT)
+    assert repo.run("init", "--no-vale").status == repo.check().status == 0
+    assert 'name it as "vale"' in repo.run("init").out
 
 
 def test_formats_makes_a_new_suffix_prose_but_not_source_code(shop):

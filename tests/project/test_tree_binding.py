@@ -55,8 +55,8 @@ def address(repo):
         server.shutdown()
 
 
-def take(repo, page):
-    run = repo.run("snapshot", page, "--out", "home.a11y.json")
+def take(repo, page, *flags):
+    run = repo.run("snapshot", page, "--out", "home.a11y.json", *flags)
     assert (run.status, run.err) == (0, "")
     return json.loads(repo.read("home.a11y.json"))
 
@@ -79,7 +79,9 @@ def digest_of(text):
 @needs_chromium
 def test_a_tree_follows_each_file_that_its_page_loaded_or_missed(site):
     site.write("web/index.html", SITE["web/index.html"] + "<script src=later.js></script>")
-    tree = take(site, "web/index.html")
+    run = site.run("snapshot", "web/index.html")
+    assert (run.status, run.out, "later.js, so it may not look" in run.err) == (2, "", True)
+    tree = take(site, "web/index.html", "--allow-missing", "*/later.js")
     assert (tree["files"].keys(), tree["files"]["web/later.js"]) == ({*SITE, "web/later.js"}, None)
     assert tree.keys() == {"version", "source", "sha256", "files", "root"}
     assert gaps(site.write("README.md", "Hello.")) == ""
@@ -118,10 +120,10 @@ def test_a_static_server_gives_a_tree_that_is_bound_to_the_files_it_served(site,
 def test_a_page_that_loads_something_else_is_bound_to_the_whole_repository(repo, address, script):
     repo.write("../outside.js", "").write("server.py", "a\n")
     repo.write("page.html", f"<script src={script.format(address=address)}></script>{BUTTON}")
-    tree = take(repo, "page.html")
+    tree = take(repo, "page.html", "--allow-missing", "http:*")
     assert (list(tree["files"]), "expires" in tree) == (["page.html"], False)
     repo.commit().check("--record")
-    assert take(repo, "page.html") == tree
+    assert take(repo, "page.html", "--allow-missing", "http:*") == tree
     assert gaps(repo.write("server.py", "a\r\n")) == ""
     assert gaps(repo.write("server.py", "b\n")).startswith("the repository has changed")
 

@@ -1,7 +1,19 @@
 // Runs axe-core, and trims its results to what we keep. `loadAxe` evaluates the library in this frame.
 
 let library;
-const axe = () => (library ??= zag.corrections.apply(loadAxe()));
+const axe = () => (library ??= withPlainSelectors(zag.corrections.apply(loadAxe())));
+
+/** Replace each selector of axe-core that holds an attribute's value or a generated name with one of ours. */
+const withPlainSelectors = (loaded) => {
+  loaded.utils.nodeSerializer.update({
+    toSpec(node) {
+      const spec = node.toJSON();
+      const isKept = !node.element?.isConnected || spec.selector.flat().every(zag.isPlain);
+      return isKept ? spec : { ...spec, selector: zag.describe(node.element).target };
+    },
+  });
+  return loaded;
+};
 
 const prepare = async (rules) => {
   // The browser shows other files in a page of its own making, and some rules crash on them.

@@ -5,11 +5,12 @@ import os
 import shutil
 from collections.abc import Awaitable
 from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from zag_audit.core.errors import ZagError
-from zag_audit.project.addresses import public_text
+from zag_audit.project.addresses import public_text, without_login
 
 T = TypeVar("T")
 
@@ -40,6 +41,8 @@ class BrowserSettings(Struct, frozen=True, kw_only=True):
     wait_for: str | None
     seconds: float
     sandbox: bool
+    allowed_missing: tuple[str, ...] = ()
+    """Patterns for the style sheets and scripts that a page may lack."""
     state: dict[str, Any] | None = None
     """The cookies and local storage of a signed-in browser, in the form that playwright saves."""
 
@@ -124,6 +127,14 @@ async def within(settings: BrowserSettings, work: Awaitable[T], too_slow: str) -
     except Error as error:
         reason = public_text(error.message.partition("\n")[0].split(": ", 1)[-1]).rstrip(".")
         raise ZagError(f"Cannot read the page: {reason}.", "Check that it opens in a browser.") from error
+
+
+def web_origin(url: str) -> str:
+    """Return the scheme, host and port of an address, as a browser writes them."""
+    parts = urlsplit(without_login(url))
+    return f"{parts.scheme}://{parts.netloc.lower()}".removesuffix(
+        ":443" if parts.scheme == "https" else ":80"
+    )
 
 
 def _find_browser(given: str | None) -> str:

@@ -18,13 +18,14 @@ const withStorage = (work) => {
 };
 withStorage(() => {
   if (window !== top || !sessionStorage.getItem(FRESH)) return;
-  const kept = JSON.parse(sessionStorage.getItem(FRESH));
+  const [kept, values] = JSON.parse(sessionStorage.getItem(FRESH));
   for (const key of Object.keys(localStorage)) if (!kept.includes(key)) localStorage.removeItem(key);
+  for (const [key, value] of Object.entries(values)) localStorage.setItem(key, value);
   sessionStorage.clear();
 });
 
-/** Have the next document of this origin start with empty storage, but for these keys. */
-zag.forget = (kept) => withStorage(() => sessionStorage.setItem(FRESH, JSON.stringify(kept)));
+/** Have the next document of this origin start with empty storage, but for the kept keys, and with these values. */
+zag.forget = (kept, values) => withStorage(() => sessionStorage.setItem(FRESH, JSON.stringify([kept, values])));
 
 // Once loaded, a page stays, whatever a timer or a key would do. It may never leave a confined origin.
 let [wasQuiet, isHeld, isLeaving] = [false, false, false];
@@ -46,13 +47,21 @@ zag.elements = (root = document, found = []) => {
   return found;
 };
 
+// A selector is stored, published and matched by the baseline. So it holds only names that a person wrote:
+// words, with no digit or sign of a generator. On a signed-in page even those may come from private data.
+const WRITTEN = /^[A-Z]?[a-z]+([-_]+[A-Z]?[a-z]+|[A-Z][a-z]{2,})*$/;
+const isWritten = (name) => !options.isSignedIn && WRITTEN.test(name);
+
+/** Return whether a selector from axe-core holds only tags, positions and written names. */
+zag.isPlain = (selector) =>
+  !/[[\\]/.test(selector) && [...selector.matchAll(/[#.]([^#.:\s]+)/g)].every(([, name]) => isWritten(name));
+
 /** Return a short selector that is unique in the element's document or shadow tree. */
 const selectorOf = (element) => {
   const root = element.getRootNode();
   let selector = "";
   for (let each = element; each; each = each.parentElement) {
-    // An id with digits is often generated, and would differ in the next build.
-    let step = each.id && !/\d{3}|:/.test(each.id) ? `#${CSS.escape(each.id)}` : CSS.escape(each.localName);
+    let step = isWritten(each.getAttribute("id") ?? "") ? `#${each.getAttribute("id")}` : CSS.escape(each.localName);
     const twins = [...each.parentNode.children].filter((other) => other.localName === each.localName);
     if (twins.length > 1 && root.querySelectorAll(step).length > 1) step += `:nth-of-type(${twins.indexOf(each) + 1})`;
     selector = selector ? `${step} > ${selector}` : step;

@@ -53,7 +53,7 @@ class PageTest:
     async def _differences(self) -> set[str]:
         """Return what the dark scheme changes: "colours", "shape", or "script" if a script asks for it."""
         light = await self._tab.call("looks")
-        if light["asksForScheme"]:
+        if light["asksForScheme"] or self._tab.has_stored_scheme:
             return {"script"}
         if len(self._tab.page.frames) > 1:
             return {"frames"}

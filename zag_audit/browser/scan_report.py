@@ -107,12 +107,10 @@ def _row(root: Path, page: str, result: RuleResult) -> ResultRow:
 
 def _notices(scans: Sequence[PageScan], of_criteria: set[str], same_origin: bool) -> Iterator[Notice]:
     """Yield a notice of what the pages lacked or were denied, and of what is left to a person."""
-    if lacking := [scan for scan in scans if scan.missing]:
+    if lacking := [scan for scan in scans if scan.missing and not scan.error]:
         paths = sorted({path for scan in lacking for path in scan.missing})
-        message = (
-            f"{counted(len(lacking), 'page')} did not get {brief_list(paths)}, so may not look as it should."
-        )
-        hint = "Check that the site has them, and that you have named the root of a built site."
+        message = f"{counted(len(lacking), 'page')} did not get {brief_list(paths)}."
+        hint = "--allow-missing accepts that. The results are those of the pages without these files."
         yield Notice("missing-file", _place(lacking), message, hint)
     for scan in (scan for scan in scans if scan.redirected_to and not scan.error):
         message = f"{masked_address(scan.page.given)} leads to {scan.redirected_to}."

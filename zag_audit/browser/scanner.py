@@ -6,23 +6,25 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from zag_audit.browser.chromium import BrowserSettings, Chromium, within
+from zag_audit.browser.chromium import BrowserSettings, Chromium, web_origin, within
+from zag_audit.browser.missing_files import require_loaded
 from zag_audit.browser.page_test import PageTest
 from zag_audit.browser.screenshots import Camera
 from zag_audit.browser.selection import RuleSelection
 from zag_audit.browser.server import SiteServer
+from zag_audit.browser.stored_scheme import in_light, stored_items
 from zag_audit.browser.tab import Tab, page_path
 from zag_audit.browser.traffic import Traffic
 from zag_audit.claims.record.scans import PageScan, ScanSources
 from zag_audit.core.errors import ZagError
 from zag_audit.core.location import Location
 from zag_audit.ledger.importers.pages import Element, RuleResult
-from zag_audit.project.addresses import masked, masked_address, public_address, secrets_in, without_login
+from zag_audit.project.addresses import masked, masked_address, public_address, secrets_in
 from zag_audit.project.pages import Page
 from zag_audit.readers.accessibility.holdings import UNKNOWN
 from zag_audit.workspace.redaction import Redactor
@@ -46,7 +48,8 @@ class Scanner:
     """One scan. `sources` is complete once `scan` has given its last page."""
 
     def __init__(self, root: Path, settings: BrowserSettings, options: ScanOptions) -> None:
-        self._root, self._settings, self._options = root, settings, options
+        self._root, self._options = root, options
+        self._settings = replace(settings, state=settings.state and in_light(settings.state))
         self._servers: dict[Path, SiteServer] = {}
         self._redactor = Redactor(os.environ)
         self.sources = ScanSources()
@@ -83,7 +86,7 @@ class Scanner:
         has_failed = False
         for page in waiting:
             url = self._address(page)
-            origin = _origin(url)
+            origin = web_origin(url)
             if tab and (has_failed or tab.origin != origin or tab.visits >= _PAGES_PER_TAB):
                 await tab.close()
                 tab = None
@@ -114,17 +117,21 @@ class Scanner:
             if traffic:
                 self.sources.loads |= {load.url: load for load in await traffic.loads()}
             secrets += await self._cookies(tab)
-            if page_path(tab.address) != page_path(url) or _origin(tab.address) != tab.origin:
+            if page_path(tab.address) != page_path(url) or web_origin(tab.address) != tab.origin:
                 moved = clean(masked_address(tab.address).removeprefix(tab.origin if page.file else ""))
             if moved and not page.file:
                 self._require_within(url, tab.address)
                 page = replace(page, name=moved)
-            # 2. Test it. A page that shows nothing has its results, and is an error all the same.
+            # 2. Test it. A page that is blank or lacks a style or script keeps its results, but is an error.
             test = PageTest(
                 tab, Camera(tab, self._root if options.screenshots else None, page.name, clean), options.rules
             )
             await test.run(options.in_dark)
             secrets += await self._cookies(tab)
+            remedy = "Check the file's address, and that you named the root of a built site"
+            if options.same_origin and not tab.foreign.keys().isdisjoint(tab.missing.names):
+                remedy = "Leave out --same-origin"
+            require_loaded(list(map(clean, tab.missing.names)), self._settings.allowed_missing, remedy)
             if is_undrawn:
                 raise ZagError(
                     "Its scripts have drawn nothing.", "Check them for errors, or give --wait-for."
@@ -133,13 +140,13 @@ class Scanner:
             error = failure
         if test and test.axe_version:
             self.sources.versions["axe-core"] = test.axe_version
-        is_partial = error or tab.missing or (options.same_origin and tab.foreign)
+        is_partial = error or tab.missing.names or (options.same_origin and tab.foreign)
         implied = [UNKNOWN] * bool(is_partial) + ["sign-in"] * (self._settings.state is not None)
         return PageScan(
             page=page,
             results=[_cleaned(result, clean) for result in test.results.values()] if test else [],
             foreign=list(map(clean, tab.foreign)),
-            missing=list(map(clean, tab.missing)),
+            missing=list(map(clean, tab.missing.names)),
             holds=sorted({*(test.holds if test else ()), *implied}),
             redirected_to=moved,
             error=error and ZagError(clean(error.message), error.hint, Location(page.name)),
@@ -166,20 +173,9 @@ class Scanner:
         return self._servers[page.site].address(page.file)
 
 
-def _origin(url: str) -> str:
-    """Return the scheme, host and port of an address, as a browser writes them."""
-    parts = urlsplit(without_login(url))
-    return f"{parts.scheme}://{parts.netloc.lower()}".removesuffix(
-        ":443" if parts.scheme == "https" else ":80"
-    )
-
-
 def _stored_values(state: dict[str, Any]) -> list[str]:
     """Return the values of the cookies and local storage in a browser's state, longest first."""
-    items = [
-        *state.get("cookies", ()),
-        *(i for o in state.get("origins", ()) for i in o.get("localStorage", ())),
-    ]
+    items = [*state.get("cookies", ()), *stored_items(state)]
     forms = {form(item["value"]) for item in items for form in (str, quote, unquote)}
     return sorted((form for form in forms if len(form) >= _SHORTEST_SECRET), key=len, reverse=True)
 

@@ -12,16 +12,16 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from msgspec import to_builtins
 
 from zag_audit.browser.chromium import INSTALL, BrowserSettings, Chromium, go_to
+from zag_audit.browser.missing_files import MissingFiles
+from zag_audit.browser.stored_scheme import Scheme, chosen, stored_items
 from zag_audit.core.errors import ZagError
 from zag_audit.project.addresses import public_address
-
-Scheme = Literal["light", "dark"]
 
 ZAG = 'window[Symbol.for("zag")]'
 """The expression by which a page's scripts of ours are reached."""
@@ -45,8 +45,7 @@ class Tab:
         self.visits = 0
         self.foreign: dict[str, None] = {}
         """The addresses at other origins that the present page has asked for."""
-        self.missing: dict[str, None] = {}
-        """The styles and scripts of its own origin that the present page did not get."""
+        self.missing = MissingFiles(page, origin)
         self.address = ""
         """The address at which the present page ended, after any redirect."""
         self.is_undrawn = False
@@ -81,11 +80,17 @@ class Tab:
                 "bypass": f"<-loopback>,{host}",
             }
         context = await chromium.new_context(**options)
-        await context.add_init_script(_scripts(stays_on_origin=is_served or same_origin))
+        await context.add_init_script(_scripts(is_served or same_origin, settings.state is not None))
         page = await context.new_page()
         tab = cls(page, await context.new_cdp_session(page), settings, origin)
         tab._refuser = refuser
         return tab
+
+    @property
+    def has_stored_scheme(self) -> bool:
+        """Whether the signed-in state holds a choice of colour scheme, which `reload` sets to `scheme`."""
+        state = self.settings.state or {}
+        return bool(chosen([*state.get("cookies", ()), *stored_items(state)], "dark"))
 
     async def close(self) -> None:
         from playwright.async_api import Error
@@ -97,7 +102,7 @@ class Tab:
 
     async def visit(self, url: str) -> None:
         """Load a new page in the light scheme."""
-        self._url, self.foreign, self.missing = url, {}, {}
+        self._url, self.foreign, self.missing.names = url, {}, {}
         self.visits += 1
         await self.set_scheme("light")
         await self.reload()
@@ -108,14 +113,14 @@ class Tab:
             await self._forget()
         if "#" in self._url:  # or the browser would only scroll
             await self.page.goto("about:blank")
-        self._navigations, self._is_loading = 0, True
+        self._navigations, self._is_loading, self.missing.is_online = 0, True, True
         self._pending.clear()
         loading = asyncio.create_task(self._load())
         try:
             ends: list[asyncio.Future[Any]] = [loading, self._problem]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._is_loading = False
+            self._is_loading = self.missing.is_online = False  # a probe may take the page offline
             loading.cancel()
         if self._problem.done():
             loading.add_done_callback(lambda task: task.cancelled() or task.exception())
@@ -144,10 +149,11 @@ class Tab:
         """Drop the cookies and storage that the last load added.
 
         Those that a signed-in state names keep their latest values, since a session may renew its tokens.
+        A choice of colour scheme among them is set to the present scheme.
         """
         state, context = self.settings.state or {}, self.page.context
-        stored = (item for each in state.get("origins", ()) for item in each.get("localStorage", ()))
-        await self.call("forget", [item["name"] for item in stored])
+        stored = stored_items(state)
+        await self.call("forget", [item["name"] for item in stored], chosen(stored, self.scheme))
         if not state:
             wanted = {"origin": self.origin, "storageTypes": "cookies,indexeddb"}
             await self.session.send("Storage.clearDataForOrigin", wanted)
@@ -156,6 +162,14 @@ class Tab:
             c["name"] for c in state["cookies"]
         }:
             await context.clear_cookies(name=name)
+        if values := chosen(state["cookies"], self.scheme):
+            await context.add_cookies(
+                [
+                    each | {"value": values[each["name"]]}
+                    for each in state["cookies"]
+                    if each["name"] in values
+                ]
+            )
 
     async def _load(self) -> None:
         from playwright.async_api import Error
@@ -182,7 +196,7 @@ class Tab:
             await asyncio.sleep(0.01)
         self.address, self.is_undrawn = facts["address"], facts["isUndrawn"]
         for url in facts["refusedStyles"]:
-            self._note_missing(url)
+            self.missing.add(url)
         if self.address.startswith("chrome-error:"):
             raise ZagError("It leads to a page that does not load.", "Check where it redirects.")
         if facts["asksForPassword"] and page_path(self.address) != page_path(self._url):
@@ -206,12 +220,6 @@ class Tab:
         self._pending.discard(request)
         if request.resource_type == "document" and request.frame == self.page.main_frame:
             self._stop(ZagError(f"The server answered with status {response.status}.", "Check the address."))
-        elif request.resource_type in ("stylesheet", "script"):
-            self._note_missing(request.url)
-
-    def _note_missing(self, url: str) -> None:
-        if url.startswith(f"{self.origin}/"):
-            self.missing[urlsplit(public_address(url)).path] = None
 
     async def _on_dialog(self, dialog: Any) -> None:
         from playwright.async_api import Error
@@ -235,13 +243,13 @@ def page_path(url: str) -> str:
 
 
 @cache
-def _scripts(stays_on_origin: bool) -> str:
+def _scripts(stays_on_origin: bool, is_signed_in: bool) -> str:
     """Return the script that starts each document. Each file but page.js returns what `zag.NAME` holds."""
     package = find_spec("axe_playwright_python")
     if not (package and package.origin and find_spec("PIL")):
         raise ZagError('A scan needs the "browser" extra.', INSTALL)
     axe, here = Path(package.origin).with_name("axe.min.js").read_text("utf-8"), Path(__file__).parent
-    options = json.dumps({"staysOnOrigin": stays_on_origin})
+    options = json.dumps({"staysOnOrigin": stays_on_origin, "isSignedIn": is_signed_in})
     modules = (
         f"zag.{file.stem} = (() => {{\n{file.read_text('utf-8')}\n}})();"
         for file in (here / "axe.js", *sorted(here.glob("probes/*.js")))

@@ -47,7 +47,7 @@ class ConfigDetector:
     `config` names each such file that can be read. `unreadable` says what is wrong with the rest.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, with_vale: bool) -> None:
         self._project = project
         self._paths = [path for path in project.files if not re.search(THIRD_PARTY, path)]
         self.unreadable: dict[str, str] = {}
@@ -60,18 +60,21 @@ class ConfigDetector:
             metadata=Metadata(interfaces=self._by_folder(interfaces)),
             themes=tuple(ThemeSource(self._by_folder(paths)) for paths in self._themes()),
             risk_register=_patterns(self._registers()),
-            prose=replace(project.config.prose, vale=self._vale_ini()),
+            prose=replace(project.config.prose, vale=self._vale_ini() if with_vale else None),
         )
 
     def _vale_ini(self) -> Text | None:
-        """Return the path of Vale's settings, or note them as unreadable, as when a package is missing."""
+        """Return the path of Vale's settings. Raise `ZagError` if they cannot be used yet.
+
+        A config without them would pass the gate with none of the team's own rules.
+        """
         if (path := find_vale_ini(self._paths)) is None:
             return None
         try:
             ValeSettings(self._project.root, path)
         except ZagError as error:
-            self.unreadable[path] = f"{error.message} {error.hint}"
-            return None
+            hint = f'{error.hint} Then run "zag-audit init" again, or add --no-vale. Nothing was written.'
+            raise ZagError(error.message, hint, error.location) from error
         return Text.at(path, Location(path))
 
     def _registers(self) -> list[str]:

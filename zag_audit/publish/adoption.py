@@ -56,7 +56,7 @@ class Adoption(Struct, frozen=True, kw_only=True):
     """
 
 
-def adopt(project: Project, watch: ProgressCallback, *, draft_registry: bool) -> Adoption:
+def adopt(project: Project, watch: ProgressCallback, *, draft_registry: bool, with_vale: bool) -> Adoption:
     """Set up the gate in a repository: write its config, ignore rules and baseline, where they are absent.
 
     If it has model cards and no system.yaml, write one that names them.
@@ -66,7 +66,7 @@ def adopt(project: Project, watch: ProgressCallback, *, draft_registry: bool) ->
     cards = find_model_cards(project)
     if cards and not (project.governance.system_paths or project.excludes(SYSTEM_FILE)):
         project.buffers[SYSTEM_FILE] = Templates(project).plain("init/system.yaml", {"cards": cards})
-    survey = _survey(project, watch, draft_registry)
+    survey = _survey(project, watch, draft_registry, with_vale)
     project = survey.project
     files = (CONFIG_FILE, BASELINE_FILE, _IGNORE_FILE, *(project.field_paths if draft_registry else ()))
     files += (SYSTEM_FILE,) if SYSTEM_FILE in project.buffers else ()
@@ -95,7 +95,7 @@ def adopt(project: Project, watch: ProgressCallback, *, draft_registry: bool) ->
         excluded=survey.unreadable,
         left_out=survey.left_out,
         unnamed_cards=[path for path in cards if path not in project.governance.card_paths],
-        unnamed_vale=None if project.config.prose.vale else find_vale_ini(project.files),
+        unnamed_vale=None if project.config.prose.vale or not with_vale else find_vale_ini(project.files),
         can_draft=bool(project.interfaces.uses and not project.field_paths),
     )
 
@@ -114,7 +114,7 @@ class _Survey(Struct, frozen=True):
     """
 
 
-def _survey(project: Project, watch: ProgressCallback, draft_registry: bool) -> _Survey:
+def _survey(project: Project, watch: ProgressCallback, draft_registry: bool, with_vale: bool) -> _Survey:
     """Make a trial run of the gate, with no baseline, for `zag-audit init`.
 
     If there is no config, work one out from the repository's files, and exclude unreadable documents from it.
@@ -123,7 +123,7 @@ def _survey(project: Project, watch: ProgressCallback, draft_registry: bool) -> 
     were on disk.
     """
     is_new = not (project.root / CONFIG_FILE).exists()
-    finder = ConfigDetector(project) if is_new else None
+    finder = ConfigDetector(project, with_vale=with_vale) if is_new else None
     project = _with_config(project, finder.config if finder else project.config)
     if draft_registry and not project.field_paths:
         project.buffers[DEFAULT_FIELDS], project.field_paths = _draft(project), [DEFAULT_FIELDS]

@@ -2,6 +2,7 @@
 
 Invariants:
 - A scan errors if a page did not load, or if a file that it loaded changed while it ran.
+- A signed-in scan stores no explanation of an element, since that may quote private text.
 - A scan expires if anything that it loaded is no file of the repository.
 - A scan of addresses is also bound to all files, since a server may build its pages from any of them.
 """
@@ -41,7 +42,7 @@ class PageScan(Struct, frozen=True, kw_only=True):
     foreign: list[str]
     """The addresses at other origins that the page asked for."""
     missing: list[str]
-    """The styles and scripts of its own origin that the page did not get."""
+    """The styles and scripts that the page did not get."""
     holds: list[str]
     """The kinds of content on the page, such as "video"."""
     redirected_to: str | None
@@ -80,9 +81,10 @@ def holdings_of(scans: Sequence[PageScan]) -> dict[str, Holding]:
 class ScanRecorder:
     """Writes a scan to the ledger. Make it before the scan, since it notes when that began."""
 
-    def __init__(self, writer: LedgerWriter, variant: str, flags: Sequence[str], same_origin: bool) -> None:
+    def __init__(self, writer: LedgerWriter, variant: str, flags: Sequence[str]) -> None:
         """`flags` are those that the same scan would need again."""
-        self._writer, self._variant, self._flags, self._same_origin = writer, variant, flags, same_origin
+        self._writer, self._variant, self._flags = writer, variant, flags
+        self._same_origin, self._is_signed_in = "--same-origin" in flags, "--state" in flags
         self._started, self._started_ns = now(), time.time_ns()
 
     def record(
@@ -116,7 +118,7 @@ class ScanRecorder:
         listing = loaded | writer.snapshot.inputs(globs, less=writer.ledger.reports)
         # 2. Take the worst of all reasons as the result.
         reports = tuple(
-            ReportFile(path=f"({each.format})", contents=storable(writer, each))
+            ReportFile(path=f"({each.format})", contents=storable(writer, self._shareable(each)))
             for each in scan_contents(scans, rules)
         )
         reasons = [
@@ -153,6 +155,11 @@ class ScanRecorder:
             expires=None if is_sealed else project.today + LIFETIME,
         )
 
+    def _shareable(self, contents: Contents) -> Contents:
+        if not self._is_signed_in:
+            return contents
+        return replace(contents, alerts=tuple(replace(each, explanations=()) for each in contents.alerts))
+
     def _loaded(self, sources: ScanSources, bound: bool) -> Listing:
         """Return the digest of each file below the root that the pages asked for, or `ABSENT`."""
         project = self._writer.project
@@ -167,4 +174,4 @@ class ScanRecorder:
             hosts = sorted({address.split("/")[2] for address in foreign})
             yield f"{'Left out' if self._same_origin else 'Loaded'} from other origins: {brief_list(hosts)}."
         if missing := sorted({path for scan in scans for path in scan.missing}):
-            yield f"The pages were tested without {brief_list(missing)}, which the site lacks."
+            yield f"The pages were tested without {brief_list(missing)}, which did not load."

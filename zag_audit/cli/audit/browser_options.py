@@ -49,6 +49,12 @@ def with_browser(seconds: int, limit_help: str) -> Callable[[Command], Command]:
         @click.option("--height", type=_PIXELS, default=WINDOW[1], show_default=True, help="Its height.")
         @click.option("--wait-for", metavar="SELECTOR", help="Wait until the page shows this element.")
         @click.option(
+            "--allow-missing",
+            multiple=True,
+            metavar="PATTERN",
+            help='Let a style sheet or script fail to load, as in "https://stats.example.com/*".',
+        )
+        @click.option(
             "--timeout",
             type=click.FloatRange(0, 86_400, min_open=True),
             default=seconds,
@@ -68,6 +74,7 @@ def with_browser(seconds: int, limit_help: str) -> Callable[[Command], Command]:
             width: int,
             height: int,
             wait_for: str | None,
+            allow_missing: tuple[str, ...],
             timeout: float,
             browser: str | None,
             no_sandbox: bool,
@@ -80,6 +87,7 @@ def with_browser(seconds: int, limit_help: str) -> Callable[[Command], Command]:
                 wait_for=wait_for,
                 seconds=timeout,
                 sandbox=not no_sandbox,
+                allowed_missing=allow_missing,
                 state=_read_state(state) if state else None,
             )
             command(settings=settings, **rest)

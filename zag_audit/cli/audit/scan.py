@@ -60,7 +60,7 @@ def scan(
 
     A page is a file, a folder, a glob or an address. The default is "accessibility.pages" in the config. The
     browser runs each page's scripts, and loads what it asks for. The exit status is 1 for a failure, and 2
-    if a page does not load.
+    if a page, or one of its style sheets or scripts, does not load.
     """
     if request.since is not None:
         raise ZagError(
@@ -75,7 +75,7 @@ def scan(
     recorder = None
     if record:
         writer, flags = LedgerWriter(project, signing_key(sign)), list(_flags(settings, same_origin))
-        recorder = ScanRecorder(writer, validated_variant(variant), flags, same_origin)
+        recorder = ScanRecorder(writer, validated_variant(variant), flags)
     options = ScanOptions(
         rules=rules,
         in_dark=not light_only,
@@ -105,6 +105,8 @@ def _flags(settings: BrowserSettings, same_origin: bool) -> Iterator[str]:
         yield "--same-origin"
     if settings.state is not None:
         yield from ("--state", "FILE")
+    for pattern in settings.allowed_missing:
+        yield from ("--allow-missing", pattern)
     if settings.wait_for:
         yield from ("--wait-for", settings.wait_for)
     if (settings.width, settings.height) != WINDOW:
