@@ -268,7 +268,7 @@ def test_init_finds_the_settings_and_accepts_todays_findings(repo):
 
 
 def test_init_writes_nothing_until_the_packages_are_there(repo):
-    run = repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", TEXT).run("init")
+    run = repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", "We utilize it.\n").run("init")
     assert run.status == 2 and "vale --config=.vale.ini sync" in run.err
     assert not (repo.root / "zag-audit.yaml").exists() and not (repo.root / ".workspace").exists()
     assert "Found 1 Vale rule." in repo.write("styles/Shop/Swap.yml", SWAP).run("init").out

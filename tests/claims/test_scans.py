@@ -10,7 +10,7 @@ from tests.support.sites import NAMELESS_LINK, NEEDS_CHROMIUM, page, serving
 pytestmark = NEEDS_CHROMIUM
 
 LINKS, LANGUAGE = "wcag-2.2/2.4.4", "wcag-2.2/3.1.1"
-STYLED = page(head='<link rel="stylesheet" href="s.css"><link rel="stylesheet" href="later.css">')
+STYLED = page('<img alt="" src="later.png">', '<link rel="stylesheet" href="s.css">')
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_a_scan_is_bound_to_its_list_of_pages_and_to_what_they_loaded(shop):
     assert shop.run("scan", "--record").status == 0
     assert (shop.status(LANGUAGE), shop.status("wcag-2.2/2.4.2")) == ("passed", "needs-person")
     assert shop.write("README.md", "Hi.\n").write("dist/unused.css", "").status(LANGUAGE) == "passed"
-    for name in ("dist/later.css", "dist/new/page.HTML"):
+    for name in ("dist/later.png", "dist/new/page.HTML"):
         stale = shop.write(name, "a").requirement(LANGUAGE)
         assert stale["status"] == "stale" and name in " ".join(stale["why"])
         (shop.repo.root / name).unlink()

@@ -43,7 +43,7 @@ _REWORDINGS = {
     # The limits of scans.
     r"^Left out from other origins: (.*)\.$": r"It did not test what the pages load from other sites: \1.",
     r"^Loaded from other origins: (.*)\.$": r"The pages load content that other sites may change: \1.",
-    r"^The pages were tested without (.*), which the site lacks\.$": (
+    r"^The pages were tested without (.*), which did not load\.$": (
         r"The pages were tested without styles or scripts that did not load: \1."
     ),
     # The statuses of claims, and why evidence is stale.

@@ -102,7 +102,7 @@ def test_our_own_scan_is_reported_and_finds_no_fault_in_the_documents(shop):
         page = '<html lang="en"><title>A</title><a href="/" style="padding:2em"></a>'
         page += f'<script src="/a.js"></script><img alt="" src="http://{host}/a.png">'
         shop.repo.write("web/help/index.html", page)
-        shop.run("scan", "web/help/index.html", "--same-origin", "--record")
+        shop.run("scan", "web/help/index.html", "--same-origin", "--allow-missing", "/a.js", "--record")
     assert "(help/index.html). A link has no name for screen readers" in shop.rows()["2.4.4"][1]
     for text in map(shop.text, ("acr", "eu-statement")):
         assert re.search(r"scan of 1 page with .*axe-core \d", text) and "web/" not in text
