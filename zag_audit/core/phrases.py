@@ -1,6 +1,7 @@
 """A search for many phrases in one pass, as whole words and in any letter case."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
@@ -18,6 +19,12 @@ def phrase_key(phrase: str) -> str:
     return " ".join(fold(phrase).split())
 
 
+def _automaton(keys: list[str], kind: Implementation) -> AhoCorasick | BytesAhoCorasick:
+    if all(map(str.isascii, keys)):  # then no offset needs converting, which takes half the time
+        return BytesAhoCorasick([key.encode() for key in keys], implementation=kind)
+    return AhoCorasick(keys, implementation=kind)
+
+
 class PhraseFinder(Generic[T]):
     """A finder of whole phrases in a text. Each key of `phrases` must be a `phrase_key`."""
 
@@ -31,20 +38,20 @@ class PhraseFinder(Generic[T]):
             shortest = shortest if shortest and phrase.startswith(shortest) else phrase
             lengths.setdefault(shortest, set()).add(len(phrase))
         self._lengths = [sorted(group, reverse=True) for group in lengths.values()]
-        # A DFA searches more than twice as fast, but a large one is slow to build.
-        is_small = sum(map(len, lengths)) < 5_000
-        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
-        self._automaton: AhoCorasick | BytesAhoCorasick
-        if all(map(str.isascii, lengths)):  # then no offset needs converting, which takes half the time
-            self._automaton = BytesAhoCorasick([each.encode() for each in lengths], implementation=kind)
-        else:
-            self._automaton = AhoCorasick(lengths, implementation=kind)
+        self._keys = list(lengths)
+        self._automaton = _automaton(self._keys, Implementation.ContiguousNFA)
+        # A DFA searches more than twice as fast, but pays for its building only over much text.
+        size = sum(map(len, lengths))
+        self._until_dfa = 50 * size if size < 50_000 else inf
 
     def find(self, folded: str) -> Iterator[tuple[int, int, T]]:
         """Yield the start, end and mapped value of each known phrase in a text that `fold` has lower-cased.
 
         Where phrases overlap, the first and longest wins.
         """
+        self._until_dfa -= len(folded)
+        if self._until_dfa < 0:
+            self._automaton, self._until_dfa = _automaton(self._keys, Implementation.DFA), inf
         if isinstance(automaton := self._automaton, BytesAhoCorasick):
             matches = automaton.find_matches_as_indexes(folded.encode("ascii", "replace"), overlapping=True)
         else:

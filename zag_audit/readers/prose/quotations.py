@@ -19,7 +19,7 @@ _QUOTATION = LazyPattern(
 )
 _BLOCK_QUOTE = LazyPattern(r"\n[ \t]*+>.*+(?:\n[ \t]*+\S.*+)*+")
 # In reStructuredText, a quote is indented below a paragraph that is no directive, field or list item.
-_INDENTED_QUOTE = LazyPattern(r"(?m)^(?!\.\. |[-*+:]|[#\w]+[.)] )\S.*+\n\n((?:[ \t].*+\n?|\n)++)")
+_INDENTED_QUOTE = LazyPattern(r"\n(?=\S.*+\n\n((?:[ \t].*+\n?|\n)++))(?!\.\. |[-*+:]|[#\w]+[.)] )")
 _PULL_QUOTE = LazyPattern(r"<aside\b[^<>]*quote(?s:.*?)(?:</aside>|\Z)")
 _SPEAKER = LazyPattern(r"\n([A-Z][\w.'-]++(?: [A-Z][\w.'-]++){1,2}): [A-Z]")
 _NOTE = LazyPattern(r"(?i)\W*+(?:note|tip|hint|warning|caution|important|info|danger|attention|stability)\b")
@@ -55,7 +55,7 @@ def find_block_quotations(source: str, path: str) -> Iterator[tuple[int, int]]:
     A quote that opens the file is its summary, unless a dash names the author.
     """
     if path.endswith(".rst"):
-        yield from (quote.span(1) for quote in _INDENTED_QUOTE.finditer(source))
+        yield from ((each.start(1) - 1, each.end(1) - 1) for each in _INDENTED_QUOTE.finditer("\n" + source))
     for quote in _BLOCK_QUOTE.finditer("\n" + source):
         is_summary = quote.start() == 0 and not re.search(r"—|--", source[: quote.end() + 5])
         if not (is_summary or _NOTE.match(quote[0])):
