@@ -47,15 +47,16 @@ def word_count_if_over(limit: int, text: str) -> int:
 
 def _sentence_continues(prose: str, start: int, stop: re.Match[str]) -> bool:
     """Return whether the sentence continues after this stop, as it does after "e.g." or an initial."""
-    following = prose[stop.end() : stop.end() + 1]
+    at, after = stop.span()
+    following = prose[after : after + 1]
     if stop[0] != ". ":
         # After an aside, a quotation or an ellipsis, only a capital starts a new sentence.
         return following.islower() and stop[0] not in ("? ", "! ")
-    word = prose[max(start, stop.start() - 12) : stop.start()].rpartition(" ")[2].lstrip("(\"'“‘[")
+    word = prose[start if start > at - 12 else at - 12 : at].rpartition(" ")[2].lstrip("(\"'“‘[")
     can_end = _short_forms().get(word.lower())
-    if can_end is None and _INITIALS.fullmatch(word):
+    if can_end is None and (len(word) == 1 or "." in word) and _INITIALS.fullmatch(word):
         # "J. Smith" goes on; "plan B. The rest" does not.
-        next_word = prose[stop.end() : stop.end() + 12].partition(" ")[0].rstrip(",")
+        next_word = prose[after : after + 12].partition(" ")[0].rstrip(",")
         return not (next_word.istitle() and next_word.lower() in english_words("function-words"))
     return can_end is not None and not (can_end and not (following.islower() or following.isdigit()))
 

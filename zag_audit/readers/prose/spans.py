@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
+from operator import itemgetter
 
 
 class Excerpt:
@@ -26,7 +27,7 @@ class Excerpt:
         self.size += len(text)
 
     def text(self) -> str:
-        return "".join([piece[1] for piece in self._pieces])
+        return "".join(map(itemgetter(1), self._pieces))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Map a span of this extracted text to offsets in the original file.
@@ -69,7 +70,7 @@ class Excerpt:
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return [piece[0] for piece in self._pieces]
+        return list(map(itemgetter(0), self._pieces))
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """Classifies the directives of reStructuredText and MyST, and extracts prose from their options and data."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from zag_audit.core.folders import english_table, english_words
 from zag_audit.core.patterns import LazyPattern
@@ -24,6 +24,7 @@ def _table() -> dict[str, tuple[str, ...]]:
     return known | {name: row[1:] for row in english_table("rst-directives") for name in row[0].split()}
 
 
+@lru_cache
 def traits_of(name: str) -> tuple[str, ...] | None:
     """Return labels such as "code" that say how to read a reST or MyST directive, or None if it is unknown.
     The labels are listed in vocab/english/rst-directives.tsv.
@@ -51,6 +52,8 @@ def guess_traits(flat: FlatText, name: str, source: str, start: int, end: int) -
 
 def add_options(flat: FlatText, source: str, start: int, end: int) -> dict[str, str]:
     """Add the prose among a directive's options, such as its caption, and return all the options by name."""
+    if start == end:
+        return {}
     options = list(_OPTION.finditer(source, start, end))
     for option in options:
         if option["name"] == "header":
