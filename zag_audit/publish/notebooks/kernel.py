@@ -16,7 +16,9 @@ from zag_audit.project.project import Project
 KERNEL = "python3"
 
 # jsonschema would spend seconds on a grammar for addresses, which no chart holds.
-_START = """import os, sys
+# At its usual pace, the garbage collector would scan the same long lists over and over.
+_START = """import gc, os, sys
+gc.set_threshold(200_000)
 sys.path[:] = sys.argv.pop(1).split(os.pathsep)
 sys.modules["rfc3987_syntax"] = None
 from ipykernel.kernelapp import launch_new_instance
