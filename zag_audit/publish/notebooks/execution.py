@@ -1,4 +1,4 @@
-"""Runs notebooks in parallel, each in a kernel of its own."""
+"""Runs notebooks in parallel, in one kernel for each processor, since a kernel takes seconds to start."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -32,9 +33,12 @@ def execute(project: Project, files: Mapping[str, Path], standards: Sequence[str
     folder = temporary_folder_outside(project)
     try:
         runner = _Runner(project, folder, standards)
+        kernels = min(len(files), os.cpu_count() or 1)
+        shares = (dict(list(files.items())[first::kernels]) for first in range(kernels))
         with ThreadPoolExecutor() as pool:
             try:
-                return dict(zip(files, pool.map(runner.run, files, files.values()), strict=True))
+                done = dict(chain.from_iterable(pool.map(runner.run, shares)))
+                return {name: done[name] for name in files}
             finally:
                 runner.cancelled.set()  # after a failure or Ctrl-C, the others stop at their next cell
     finally:
@@ -48,13 +52,17 @@ class _Runner:
         self._kernels = write_kernel(project, folder)
         self._environment = environment(project, standards)
 
-    def run(self, name: str, file: Path) -> Cells:
-        notebook = nbformat.reads(file.read_text(encoding="utf-8"), 4)
+    def run(self, files: Mapping[str, Path]) -> list[tuple[str, Cells]]:
+        """Run notebooks one after another in a new kernel, each with no variables to start from."""
+        notebooks = {
+            name: nbformat.reads(file.read_text(encoding="utf-8"), 4) for name, file in files.items()
+        }
+        name = next(iter(files))
         work = self._folder / name
         work.mkdir()
         # Its own `preprocess` cannot set the kernel's environment, so we take the same steps here.
         client = ExecutePreprocessor(timeout=_CELL_SECONDS, startup_timeout=_START_SECONDS)
-        client.nb, client.km = notebook, self._manager(work)
+        client.nb, client.km = notebooks[name], self._manager(work)
         client.reset_execution_trackers()
         # A folder of its own keeps out the user's start-up files for IPython.
         env = self._environment | {"IPYTHONDIR": str(work)}
@@ -62,16 +70,18 @@ class _Runner:
         place = "as its kernel started"
         try:
             with client.setup_kernel(cwd=str(work), env=env, cleanup_kc=True, **silent):
-                for index, cell in enumerate(notebook.cells):
-                    if self.cancelled.is_set():
-                        break
-                    place = f"in cell {index + 1}"
-                    client.preprocess_cell(cell, {}, index)
+                for name in notebooks:
+                    client.nb = notebooks[name]
+                    for index, cell in enumerate(client.nb.cells):
+                        if self.cancelled.is_set():
+                            return []
+                        place = f"in cell {index + 1}"
+                        client.preprocess_cell(cell, {}, index)
+                    client.wait_for_reply(client.kc.execute("%reset -f", silent=True))
         except (CellExecutionError, RuntimeError, OSError) as error:
             hint = f'To look into it, run "zag-audit notebook {name} --open".'
             raise ZagError(f'The notebook "{name}" failed {place}. {_cause(error)}', hint) from error
-        cells: Cells = notebook.cells
-        return cells
+        return [(name, notebook.cells) for name, notebook in notebooks.items()]
 
     def _manager(self, work: Path) -> AsyncKernelManager:
         specs = KernelSpecManager(kernel_dirs=[str(self._kernels)])
