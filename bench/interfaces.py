@@ -1,4 +1,4 @@
-"""Benchmarks how the Python interface, the notebooks, the MCP tools and the reports grow with a project."""
+"""Benchmarks how the Python interface, the MCP tools and the notebooks grow with a project."""
 
 import json
 import subprocess
@@ -40,12 +40,17 @@ except Exception as error:
 def run(scratch: Path) -> Iterator[Figure]:
     """Yield the time of each interface on a project, over that on a project a tenth of its size."""
     roots = [make_project(scratch / str(scale), scale) for scale in (10, 1)]
-    report: Command = [ZAG_AUDIT, "report", "--out", scratch / "pack"]
     works: dict[str, Command] = {
         "Every table of the Python interface": [sys.executable, "-c", _TABLES],
         "Every MCP tool": [sys.executable, "-c", _TOOLS, ZAG_AUDIT],
-        "A pack": [*report, "--root"],
-        "A pack with the notebooks": [*report, "--notebooks", "--root"],
+        "A pack with the notebooks": [
+            ZAG_AUDIT,
+            "report",
+            "--notebooks",
+            "--out",
+            scratch / "pack",
+            "--root",
+        ],
     }
     for name, command in works.items():
         large, small = compare(*([*command, root] for root in roots), runs=1)

@@ -70,6 +70,7 @@ class _Runner:
         place = "as its kernel started"
         try:
             with client.setup_kernel(cwd=str(work), env=env, cleanup_kc=True, **silent):
+                assert client.kc
                 for name in notebooks:
                     client.nb = notebooks[name]
                     for index, cell in enumerate(client.nb.cells):
