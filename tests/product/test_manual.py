@@ -276,7 +276,16 @@ def anchors_of(page):
     return {re.sub(r"[^\w\- ]|(?<=\])\(.*?\)", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page(sorted({*MANUAL, *CHECKOUT.glob("*.md"), *CHECKOUT.glob("examples/*/README.md")}))
+@each_page(
+    sorted(
+        {
+            *MANUAL,
+            *CHECKOUT.glob("*.md"),
+            *CHECKOUT.glob("bench/*.md"),
+            *CHECKOUT.glob("examples/*/README.md"),
+        }
+    )
+)
 def test_each_link_leads_somewhere(page):
     dead = [
         f"{path.name}#{anchor}"
