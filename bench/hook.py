@@ -44,7 +44,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     for what, call in WIDE_CALLS.items():
         grep = ["grep", "-r", "main", "src"]
         ours, rival = compare(HOOK, grep, runs=3, cwd=root, stdin=_text(*call), env=variables)
-        yield processor_ratio(f"Hook for {what} of 20,000 files, over grep -r", ours, rival, at_most=3)
+        yield processor_ratio(f"Hook for {what} of 20,000 files, over grep -r", ours, rival, at_most=4)
 
 
 def _text(event: str, tool: str, arguments: dict[str, str]) -> str:

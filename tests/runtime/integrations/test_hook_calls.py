@@ -441,3 +441,16 @@ def test_a_program_that_we_do_not_know_may_not_name_a_denied_file(project):
     ]
     assert not_refused(named) == {}
     assert [answer(call) for call in ("test -f .env", "stat .env", "mytool src/a.py absent/.env")] == [""] * 3
+
+
+def test_one_denied_file_among_hundreds_stops_a_wide_call(project):
+    for number in range(300):
+        project.write(f"wide/{number % 3}/f{number}.py", "text\n")
+    globs = ["cat wide/*/*", "ruff wide/*/*", "cd wide && ruff */*"]
+    calls = [*globs, "grep -r text wide", "find wide -type f | xargs cat"]
+    assert [call for call in calls if '"deny"' in answer(call)] == []
+    (project.root / "wide/2/z.py").symlink_to("../../.env")
+    assert not_refused(globs) == {}
+    (project.root / "wide/2/z.py").unlink()
+    project.write("wide/2/z.key", "text\n")
+    assert not_refused(calls) == {}

@@ -68,6 +68,7 @@ class CallJudge:
         self._agent, self._root, self._policy, self._env = agent, root, policy, env
         self._guard = Guard(root, env)
         self._readable, self._real_folder = AllowedReads(policy, agent.name), cache(os.path.realpath)
+        self._doubtful = cache(self._doubtful_matches)
         self._home = os.path.realpath(os.path.expanduser("~"))
         self._folder = os.path.realpath(os.path.join(root, call.cwd or ""))
         self.decisions: dict[Request, HookDecision] = {}
@@ -202,7 +203,8 @@ class CallJudge:
                 or request.path.startswith("/dev/")
             ):
                 continue
-            for path in (request.path, *matches(request.path, str(self._root))):
+            found = self._doubtful if request.capability == "fs.read" and not request.recursive else matches
+            for path in (request.path, *found(request.path, str(self._root))):
                 if path != request.path and self._is_plain_read(request, path):
                     continue
                 whole = os.path.join(self._root, path)
@@ -213,14 +215,19 @@ class CallJudge:
                     self._search(Search([whole]), whole, request.capability)
 
     def _is_plain_read(self, request: Request, path: str) -> bool:
-        """Return whether a glob's match is a file that any command may read. This is quick for thousands."""
+        """Return whether a glob's match is a file that any command may read."""
         whole = os.path.normpath(os.path.join(str(self._root), path))
         if request.capability != "fs.read" or request.recursive or self._real(whole) != whole:
             return False
-        if self._is_readable(whole):
-            return True
         asked = (self._for_file("fs.read", each) for each in _with_original(path))
         return all(decide(self._policy, each).effect == "allow" for each in asked)
+
+    def _doubtful_matches(self, pattern: str, folder: str) -> list[str]:
+        """Return a glob's matches, but for those inside the root that the agent may read, through no link."""
+        files = ((path, os.path.normpath(os.path.join(folder, path))) for path in matches(pattern, folder))
+        return [
+            p for p, file in files if ".." in p or not (self._is_readable(file) and self._real(file) == file)
+        ]
 
     def _is_readable(self, file: str) -> bool:
         """Return whether a real path is that of a file inside the root that the agent may read."""
@@ -275,11 +282,11 @@ class CallJudge:
         root, here = str(self._root), os.path.join(self._root, step.folder)
         known = {request.path for request in step.requests}
         for word in (os.path.expanduser(each.rpartition("=")[2]) for each in words[1:]):
-            for path in (word, *matches(word, here)) if len(word.split()) == 1 else ():
+            for path in (
+                (word, *self._doubtful(word, here.removesuffix("/."))) if len(word.split()) == 1 else ()
+            ):
                 file = os.path.join(here, path)
-                if not os.path.isfile(file) or self._is_readable(self._real(file)):
-                    continue
-                if relative_to_root(file, root) not in known:
+                if os.path.isfile(file) and relative_to_root(file, root) not in known:
                     request = self._for_file("fs.read", relative_to_root(os.path.realpath(file), root))
                     decision = decide(self._policy, request)
                     if (decision.effect, decision.ground) == ("deny", "rule"):
