@@ -7,12 +7,12 @@ import gc
 import io
 import os
 import subprocess
+import tempfile
 from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 # These import an extra, which few runs need.
 _COLD = {"acp", "api", "browser", "lsp", "mcp", "notebooks", "temporal", "vers", "__main__"}
@@ -107,7 +107,7 @@ def _rehearse():
     """Run the commonest commands on a small repository, for what they load on first use."""
     from zag_audit.cli.audit.main import zag_audit
 
-    with TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home:
         os.environ["HOME"] = home  # each fork sets its own variables
         Path(home, "repo").mkdir()
         Path(home, "repo", "README.md").write_text(_PAGE)
@@ -117,3 +117,4 @@ def _rehearse():
             for line in ("init", "check --record", "check --format json", "evidence"):
                 with suppress(SystemExit):
                     zag_audit.main(line.split(), standalone_mode=False)
+    tempfile.tempdir = None  # or a fork would ignore its TMPDIR
