@@ -247,6 +247,7 @@ def test_the_kernel_is_this_python_and_knows_nothing_of_the_repository(
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
     monkeypatch.setenv("PYTHONPATH", str(repo.root))
     monkeypatch.setenv("ZAG_AUDIT_SIGNING_KEY", "made up")
+    monkeypatch.setenv("ZAG_AUDIT_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.syspath_prepend(repo.root)
     monkeypatch.chdir(repo.root)
     cell = """import json, os, sys
@@ -262,6 +263,7 @@ print(json.dumps([sys.executable, os.getcwd(), sys.path, ours]))"""
         "ZAG_AUDIT_ROOT": str(repo.root),
         "ZAG_AUDIT_LEDGER": str(repo.root / "ledger"),
         "ZAG_AUDIT_AS_OF": "2030-01-02",
+        "ZAG_AUDIT_CACHE_DIR": str(tmp_path / "cache"),
     }
 
 
