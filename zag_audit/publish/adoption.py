@@ -127,19 +127,20 @@ def _survey(project: Project, watch: ProgressCallback, draft_registry: bool, wit
     project = _with_config(project, finder.config if finder else project.config)
     if draft_registry and not project.field_paths:
         project.buffers[DEFAULT_FIELDS], project.field_paths = _draft(project), [DEFAULT_FIELDS]
-    report = collect_findings(project, GateRequest(use_baseline=False), watch)
+    report = collect_findings(project, GateRequest(use_baseline=False, use_cache=True), watch)
     broken = {error.location.path: error.message for error in report.errors if error.location}
     unreadable = {path: broken[path] for path in project.documents if path in broken}
     if unreadable and is_new:
         exclude = tuple(Text(literal_pattern(path)) for path in unreadable)
         project = _with_config(project, replace(project.config, exclude=exclude))
-        report = collect_findings(project, GateRequest(use_baseline=False), watch)
+        report = collect_findings(project, GateRequest(use_baseline=False, use_cache=True), watch)
     refuse_errors(report)
     return _Survey(project, report, unreadable, finder.unreadable if finder else {})
 
 
 def _with_config(project: Project, config: Config) -> Project:
     other = Project(project.root, config, project.today, project.ledger)
+    other.uses_cache = project.uses_cache
     if project.buffers:
         other.buffers = project.buffers
     if DEFAULT_FIELDS in project.buffers:
