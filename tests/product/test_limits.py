@@ -44,6 +44,7 @@ CONSTANTS = {
     "A word of a command that `zag hook` logs": "runtime.integrations.hook.abridgement:LONGEST_WORD",
     "Words of such a command": "runtime.integrations.hook.abridgement:MOST_WORDS",
     "Choices in the braces of a hooked glob": "runtime.integrations.hook.globs:MOST_ALTERNATIVES",
+    "Time for one of the hook's queries to git": "runtime.integrations.hook.git_contents:_SECONDS",
     "A line in another agent's log": "workspace.activity.importers.json_lines:MAX_LINE_BYTES",
     "A command in another agent's log": "workspace.activity.importers.tools:MAX_COMMAND",
     "`@FILE`, piped input, or an editor's prompt": "runtime.agent.prompt:MAX_INPUT_BYTES",

@@ -5,7 +5,9 @@ import os
 
 import pytest
 
-from tests.support.hooks import POLICY, message, trusting
+from tests.support.hooks import POLICY, hook_events, message, trusting
+from zag_audit.core.errors import ZagError
+from zag_audit.runtime.integrations.hook import git_contents
 from zag_audit.runtime.integrations.hook.handler import handle
 from zag_audit.workspace.activity.audit import audit_log
 from zag_audit.workspace.policy.decision import decide
@@ -289,7 +291,42 @@ def test_to_decide_a_git_command_writes_no_file_and_starts_no_program(project):
 def test_a_search_that_would_read_the_log_is_refused(project):
     assert answer("ls") == ""
     calls = ["grep -r --exclude=.env --exclude-dir=vendor text .", "rg -uu -g '*.jsonl' text"]
-    assert not_refused(calls, "--exclude-dir=.workspace") == {}
+    assert not_refused(calls, "fs.read .workspace/") == {}
+
+
+@pytest.mark.parametrize(
+    "line", ["grep -r text .", "grep -rn --include='*.key' --include='*.py' text .", "rg -uu text"]
+)
+def test_a_refused_search_passes_with_the_options_that_the_refusal_names(project, line):
+    project.write(".env", "text red-moon\n").write("vendor/x/a.key", "text red-moon\n")
+    assert answer("ls") == ""
+    reason = json.loads(answer(line))["hookSpecificOutput"]["permissionDecisionReason"]
+    narrowed = f"{line} {reason.split('`')[1]}"
+    assert answer(narrowed) == ""
+    if line.startswith("grep"):
+        assert "red-moon" in project.sh("bash", "-c", line).out
+        found = project.sh("bash", "-c", narrowed).out
+        assert "src/a.py" in found and "red-moon" not in found and ".workspace" not in found
+
+
+def test_a_later_include_brings_back_what_grep_excluded(project):
+    assert not_refused(["grep -r --include='*.py' --exclude=a.key --include='*.key' text ."], "a.key") == {}
+
+
+def test_a_git_query_past_its_time_limit_blocks_the_call(project, monkeypatch):
+    assert answer("git log -p") == ""
+    monkeypatch.setattr(git_contents, "_SECONDS", 1e-9)
+    with pytest.raises(ZagError, match="Git took too long"):
+        answer("git log -p")
+    assert [event["answer"] for event in hook_events(project)] == ["allow", "deny"]
+
+
+def test_a_question_names_each_request_and_first_one_that_cannot_be_undone(project):
+    trusting(project, starter_text())
+    assert "fs.delete docs/a.md; process.execute ls; process.execute pwd" in answer("ls; pwd; rm docs/a.md")
+    assert "; and 2 more." in answer("ls a; ls b; ls c; ls d; ls e; ls f")
+    trusting(project, POLICY.replace("unattended = true", ""))
+    assert "unattended = true" in answer("Bash", {"command": "rm docs/a.md"}, "codex")
 
 
 def test_to_decide_a_find_runs_none_of_its_actions(project):
@@ -304,6 +341,16 @@ def test_a_refusal_says_what_can_be_done(project):
     patch = "ls; apply_patch <<'E'\n*** Begin Patch\n*** Add File: a\n+a\n*** End Patch\nE"
     assert not_refused([patch], "Send a patch by itself") == {}
     assert "No rule" not in answer("cat .env")
+    assert not_refused(["cat .workspace/policy.toml"], "whatever the rules say") == {}
+    project.write("payroll/a.csv", "text\n").commit()
+    assert not_refused(["git grep text"], ":!FILE") == {}
+    assert answer("git grep text -- . ':!payroll/a.csv'") == answer("git grep text -- ':^payroll'") == ""
+    assert not_refused(["git grep text -- . ':!pay'", "git grep text -- . ':!a.csv'"], "payroll/a.csv") == {}
+    trusting(
+        project, '[[rule]]\nid = "ls"\nallow = ["process.execute"]\ncommands = ["ls"]\nbecause = "Safe."\n'
+    )
+    assert not_refused(["ls *.py"], "unquoted glob") == {}
+    assert "glob" not in answer("pwd")
 
 
 def test_two_dots_after_a_link_lead_on_from_its_target(project):

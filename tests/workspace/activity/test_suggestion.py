@@ -41,6 +41,8 @@ def test_every_deny_and_ask_rule_is_kept_even_if_the_work_broke_it(repo):
     assert all(parse_policy(text).rule(each.id) == each for each in parse_policy(policy).rules)
     assert answers(text, "cat private/a", "make all") == ["deny", "ask"]
     assert 'Rule "private" denies 1 recorded request' in text
+    assert text.count("It wins over the allow rules above") == 1
+    assert "It wins" not in suggested(repo, bash("ls"))
     again = suggested(repo.write(".workspace/policy.toml", text), bash("cat private/a", "make all"))
     assert parse_policy(again) == parse_policy(text)
 

@@ -9,6 +9,7 @@ from zag_audit.cli.common.output import print_error
 from zag_audit.cli.common.workspace import print_lines, root_option, warn
 from zag_audit.core.english import listed
 from zag_audit.core.errors import ZagError
+from zag_audit.core.layout import POLICY_FILE
 from zag_audit.runtime.integrations.hook.process import DEADLINE_SECONDS, run_hook
 from zag_audit.workspace.policy.hooked_agents import HOOKED_AGENTS, HookedAgent
 
@@ -46,7 +47,11 @@ def install(root: Path, name: str) -> None:
         message = (
             f"A hook of {agent.title} cannot ask you, so it refuses all that {listed(asking)} would ask."
         )
-        warn(ZagError(message, 'Allow the work that you want, and run "zag policy --trust".'))
+        remedy = (
+            f"An ask rule wins over an allow rule. In {POLICY_FILE}, replace it with rules that allow"
+            ' the work that you want. Then run "zag policy --trust".'
+        )
+        warn(ZagError(message, remedy))
     try:
         refuse_if_switched_off(root, agent)
     except ZagError as error:

@@ -46,6 +46,7 @@ _EVERY_FILE = (
     "BLANKET: every file that no rule denies, also outside the root, but for private places there. The work"
     " ranged over the root, and read other files too."
 )
+_WINS = " It wins over the allow rules above. To let that work run without a question, remove or narrow it."
 
 Work = Counter[tuple[Request, Effect | None]]
 """How often agents carried out each request, with the decision that the log holds for it."""
@@ -80,12 +81,20 @@ def suggest_policy(actions: Iterable[RecordedAction], current: Policy) -> str:
     # 1. Keep the current restrictions, and deny files of credentials.
     taken = {str(rule.id) for rule in current.rules if rule.effect != "allow"}
     kept = [rule for rule in current.rules if rule.effect != "allow"]
-    restrictions = [comment_text("Kept from your policy.") + rule_text(rule) for rule in kept]
-    for rule in _credentials_rule(kept, taken):
-        kept.append(rule)
-        restrictions.append(comment_text("Added from the starter policy.") + rule_text(rule))
+    added = list(_credentials_rule(kept, taken))
+    limits = Policy((*kept, *added))
     # 2. Grant the rest of the work.
-    grants = [_grant_text(*each, taken) for each in _grants(work, Policy(tuple(kept))).items()]
+    grants = [_grant_text(*each, taken) for each in _grants(work, limits).items()]
+    granted = parse_policy("\n".join(grants))
+    decisions = (decide(limits, request) for request, _ in work if decide(granted, request).effect == "allow")
+    winners = {each.rule for each in decisions if each.effect == "ask"}
+    restrictions = [
+        *(
+            comment_text(f"Kept from your policy.{_WINS * (each.id in winners)}") + rule_text(each)
+            for each in kept
+        ),
+        *(comment_text("Added from the starter policy.") + rule_text(each) for each in added),
+    ]
     rules = "\n".join([*grants, *restrictions])
     # 3. Try the result on the work, and say what it does not allow.
     return _HEADER + "".join(map(comment_text, _shortfalls(work, parse_policy(rules)))) + "\n" + rules

@@ -23,8 +23,19 @@ from zag_audit.workspace.eventlog.hook_events import HookDecided, HookDecision, 
 from zag_audit.workspace.eventlog.objects import object_path
 from zag_audit.workspace.policy.capabilities import EFFECTS, Effect
 from zag_audit.workspace.policy.hooked_agents import HookedAgent
+from zag_audit.workspace.policy.requests import script_in
+from zag_audit.workspace.policy.rules import ALWAYS_ASK
 
 _LONGEST_NAME = 200
+_MOST_NAMED = 4
+_GROUNDS = {
+    "no-rule": " No rule allows it, and only a person can add one.",
+    "protected": " zag protects that path from every agent, whatever the rules say.",
+    "irreversible": ' It cannot be undone, and no rule allows it with "unattended = true".',
+}
+_AS_SCRIPT = (
+    " A line with an unquoted glob, a variable or $(...) counts as a script. Try it with plain words."
+)
 
 
 def handle(agent: HookedAgent, message: bytes, env: Mapping[str, str]) -> str:
@@ -112,23 +123,28 @@ def _decide(agent: HookedAgent, call: HookCall, log: EventRecorder, env: Mapping
         raise failure
     if answer == "allow":
         return answer_text(agent, answer, "")
-    reason = problem if problem or not worst else _reason(agent, worst)
+    reason = problem if problem or not worst else _reason(agent, worst, decisions)
     return answer_text(agent, answer, log.redactor.clean(f"zag: {reason} {hint}".strip()))
 
 
-def _reason(agent: HookedAgent, decided: HookDecision) -> str:
+def _reason(agent: HookedAgent, worst: HookDecision, decisions: tuple[HookDecision, ...]) -> str:
     """Return why a call does not simply pass. The model reads this, so it does not quote the policy."""
     from zag_audit.workspace.policy.descriptions import request_in_words
 
-    what = request_in_words(decided.request)[:400]
-    if decided.effect == "deny":
-        is_open = decided.ground == "no-rule"
-        return (
-            f"The policy refuses this: {what}."
-            + " No rule allows it, and only a person can add one." * is_open
-        )
+    # One approval covers the whole call, so name each request, and first one that cannot be undone.
+    asked = [each for each in decisions if each.effect == "ask"]
+    asked.sort(key=lambda each: each.request.capability not in ALWAYS_ASK)
+    shown = [worst] if worst.effect == "deny" else asked
+    names = list(dict.fromkeys(request_in_words(each.request)[:400] for each in shown))
+    what = "; ".join(
+        names[:_MOST_NAMED] + [f"and {len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    )
+    why = _GROUNDS.get(shown[0].ground, "")
+    if worst.effect == "deny":
+        is_script = worst.request.capability == "process.execute" and script_in(worst.request.command)
+        return f"The policy refuses this: {what}.{why}{_AS_SCRIPT if why and is_script else ''}"
     cannot = "" if agent.can_ask else f", and a hook of {agent.title} cannot ask for one"
-    return f"This needs a person's approval{cannot}: {what}."
+    return f"This needs a person's approval{cannot}: {what}.{why}"
 
 
 def _record_outcome(agent: HookedAgent, call: HookCall, log: EventRecorder) -> None:

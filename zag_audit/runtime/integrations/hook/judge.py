@@ -27,7 +27,7 @@ from zag_audit.workspace.activity.importers.tools import FolderTracker, call_req
 from zag_audit.workspace.eventlog.hook_events import HookDecision
 from zag_audit.workspace.policy.alike_paths import AllowedReads
 from zag_audit.workspace.policy.capabilities import Capability
-from zag_audit.workspace.policy.decision import decide
+from zag_audit.workspace.policy.decision import Decision, decide
 from zag_audit.workspace.policy.hooked_agents import HookedAgent
 from zag_audit.workspace.policy.requests import Request, relative_to_root
 from zag_audit.workspace.policy.rules import Policy
@@ -263,7 +263,22 @@ class CallJudge:
                 if search := command_search(words, has_input=has_input):
                     paths = [str(self._root) if UNKNOWN in path else path for path in search.paths]
                     here = str(self._root) if UNKNOWN in step.folder else step.folder
-                    self._search(search._replace(paths=paths), here)
+                    self._command_search(program_of(words), search._replace(paths=paths), here)
+
+    def _command_search(self, program: str, search: "Search", folder: str) -> None:
+        """Decide a command's search. If that is refused, name all the options that would let it pass."""
+        from zag_audit.runtime.integrations.hook.searches import exclusions, files_in
+
+        if self._is_denied:
+            return
+        self._search(search, folder)
+        if self._is_denied and program == "git":
+            self.hint = f"Git would search that file. Name other paths, or end with {_GIT_EXCLUSION}."
+        elif self._is_denied and program in ("grep", "egrep", "fgrep", "rg"):
+            refused = self._not_allowed(files_in(search, folder, self._root), "fs.read")
+            paths = (request.path for request, decision in refused if decision.effect == "deny")
+            if options := exclusions(program, paths):
+                self.hint = f"This search would read that file. Name a narrower folder, or add `{options}`."
 
     def _git(self, words: tuple[str, ...], step: Step) -> None:
         """Decide each file whose text a git command would show, from the work tree or from the history."""
@@ -300,9 +315,25 @@ class CallJudge:
 
     def _reach(self, reached: Iterable[tuple[str, bool]], capability: Capability) -> None:
         """Add the first of many files that the policy denies, and one for each rule that asks."""
-        root, asking = str(self._root), set()
+        asking = set()
         if self._is_denied:
             return
+        for request, decision in self._not_allowed(reached, capability):
+            if decision.effect == "deny":
+                self._add(request)
+                is_log = _is_read_of_log(request)
+                what = '.workspace, as with "--exclude-dir=.workspace"' if is_log else "the file"
+                self.hint = f"This call would reach that file. Name a narrower folder, or leave out {what}."
+                return
+            if decision.rule not in asking:
+                self._add(request)
+                asking.add(decision.rule)
+
+    def _not_allowed(
+        self, reached: Iterable[tuple[str, bool]], capability: Capability
+    ) -> Iterator[tuple[Request, Decision]]:
+        """Yield the request for each of many files that the policy denies or asks about."""
+        root = str(self._root)
         files = (
             (self._for_file(capability, path), is_met)
             for file, is_met in reached
@@ -312,19 +343,9 @@ class CallJudge:
         for request, is_met in files:
             decision = decide(self._policy, request)
             # Every search of the root meets the policy, which is committed, and which no rule can free.
-            is_log = capability == "fs.read" and request.path.startswith((LOG, OBJECTS, RECOVERY))
-            if (
-                decision.effect == "allow"
-                or decision.rule in asking
-                or (is_met and decision.ground == "protected" and not is_log)
-            ):
-                continue
-            self._add(request)
-            if decision.effect == "deny":
-                what = '.workspace, as with "--exclude-dir=.workspace"' if is_log else "the file"
-                self.hint = f"This call would reach that file. Name a narrower folder, or leave out {what}."
-                return
-            asking.add(decision.rule)
+            is_unavoidable = is_met and decision.ground == "protected" and not _is_read_of_log(request)
+            if decision.effect != "allow" and not is_unavoidable:
+                yield request, decision
 
     def _for_file(self, capability: Capability, path: str) -> Request:
         home = self._home if os.path.isabs(path) else ""
@@ -359,6 +380,10 @@ class CallJudge:
         if not os.path.isabs(request.path) or os.path.isabs(path):  # or it is only another way to the root
             yield request
         yield from (replace(request, path=each) for each in _with_original(path))
+
+
+def _is_read_of_log(request: Request) -> bool:
+    return request.capability == "fs.read" and request.path.startswith((LOG, OBJECTS, RECOVERY))
 
 
 def _lists_names(words: tuple[str, ...]) -> bool:

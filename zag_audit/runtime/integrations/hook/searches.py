@@ -5,15 +5,21 @@ A doubt about a filter counts for reading, so the list may be too long but is no
 
 # ruff: noqa: PTH110, PTH112, PTH118 - paths are text here
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from zag_audit.core.folders import data_table
+from zag_audit.core.layout import WORKSPACE_FOLDER
+from zag_audit.core.patterns import LazyPattern
 from zag_audit.runtime.integrations.hook.globs import alternatives, matches
 from zag_audit.workspace.policy.shell.lines import Words
 from zag_audit.workspace.policy.shell.operands import arguments_of, program_of
+
+_PLAIN_NAME = LazyPattern(r"[\w.@+-]+")
+_GIT_EXCLUSION = LazyPattern(r":[!^][\w.][\w./@+ -]*")
+_MOST_EXCLUSIONS = 8
 
 
 class Search(NamedTuple):
@@ -30,6 +36,8 @@ class Search(NamedTuple):
     skips_hidden: bool = False
     skips_ignored: bool = False
     follows_links: bool = False
+    without_paths: Sequence[str] = ()
+    """The files and folders that are left out, by their exact path from the search's folder."""
 
 
 def tool_search(tool: str, arguments: Mapping[str, object], path: str) -> Search | None:
@@ -53,11 +61,14 @@ def command_search(words: Words, *, has_input: bool) -> Search | None:
         return None
     if program == "git":
         start = words[2] if words[1] == "-C" else "."
+        left_out = [path for path in paths if words[1] == "grep" and _GIT_EXCLUSION.fullmatch(path)]
+        paths = [path for path in paths if path not in left_out]
         is_narrow = paths and not any(path.startswith(":") or "*" in path for path in paths)
         return Search(
             [os.path.join(start, path) for path in paths] if is_narrow else [start],
             types=paths if all(path.startswith("*") for path in paths) else (),
             skips_ignored=not arguments.given("--no-index", "--no-exclude-standard"),
+            without_paths=[path[2:] for path in left_out],
         )
     only, without = arguments.with_role("only"), arguments.given("--exclude")
     if program == "rg":
@@ -72,8 +83,10 @@ def command_search(words: Words, *, has_input: bool) -> Search | None:
         return _with_globs(search, only)
     # With "--exclude" first, grep reads all that matches neither. A later "--include" beats it.
     if only and without:
-        first = next(each.option for each in arguments.all if each.option in ("--include", "--exclude"))
-        only, without = (only if first == "--include" else []), []
+        filters = [each for each in arguments.all if each.option in ("--include", "--exclude")]
+        last = max((at for at, each in enumerate(filters) if each.option == "--include"), default=-1)
+        only = only if filters[0].option == "--include" else []
+        without = [each.value for each in filters[last + 1 :]]
     return Search(
         paths or ["."],
         types=only,
@@ -81,6 +94,20 @@ def command_search(words: Words, *, has_input: bool) -> Search | None:
         without_folders=arguments.given("--exclude-dir"),
         follows_links=program == "diff" or bool(arguments.given("-R", "--dereference-recursive")),
     )
+
+
+def exclusions(program: str, paths: Iterable[str]) -> str:
+    """Return the options with which grep or rg skips these files, or "" if that takes too many."""
+    options: dict[str, None] = {}
+    for path in paths:
+        is_own = path.startswith(f"{WORKSPACE_FOLDER}/")
+        name = WORKSPACE_FOLDER if is_own else path.rpartition("/")[2]
+        if not _PLAIN_NAME.fullmatch(name):
+            return ""
+        options[f"-g '!{name}'" if program == "rg" else f"--exclude{'-dir' * is_own}={name}"] = None
+        if len(options) > _MOST_EXCLUSIONS:
+            return ""
+    return " ".join(sorted(options))
 
 
 def _with_globs(search: Search, globs: Sequence[str]) -> Search:
@@ -100,11 +127,14 @@ def _type_globs(names: Sequence[str]) -> list[str]:
 
 def files_in(search: Search, folder: str, root: Path) -> Iterator[tuple[str, bool]]:
     """Yield the real path of each file that a search reads, and whether it was met in a walk of a folder."""
+    real = os.path.realpath(folder)
+    left_out = tuple(os.path.normpath(os.path.join(real, each)) + "/" for each in search.without_paths)
     for path in (each for given in search.paths for each in (given, *matches(given, folder))):
         start = os.path.realpath(os.path.join(folder, path))
         if os.path.isdir(start):
             ignored = _ignored(start, root) if search.skips_ignored else set()
-            yield from ((file, True) for file in _walk(search, start, ignored, os.path.join(folder, path)))
+            files = _walk(search, start, ignored, os.path.join(folder, path))
+            yield from ((file, True) for file in files if not f"{file}/".startswith(left_out))
         elif os.path.exists(start):
             yield start, False
 
