@@ -146,6 +146,7 @@ def test_the_config_names_other_files_and_must_match_one(repo):
     assert repo.write("screens/home.json", tree(button("", 0))).check("--select", "a11y").rules == [NAME]
 
 
+@pytest.mark.slow
 def test_the_gate_imports_no_browser(repo):
     run = repo.write("app.a11y.json", tree(button("a", 0))).check(env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "zag_audit.readers.accessibility.tree" in run.err

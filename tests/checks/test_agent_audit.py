@@ -259,6 +259,7 @@ def test_removing_the_decisions_leaves_the_actions_undecided(work, renumbered):
     assert results(audit(work))["undecided-action"] == "failed"
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("harm", "line"),
     [
@@ -291,6 +292,7 @@ def test_a_malformed_or_newer_log_never_passes(work):
     assert f"{LOG}:1" in run.err and "Upgrade" in run.err
 
 
+@pytest.mark.slow
 def test_an_event_of_a_later_release_is_shown_and_lets_nothing_about_agents_pass(work):
     forge(work, lambda log: first(log, "tool.requested").update(type="robot.moved"))
     assert [name for name, result in results(audit(work)).items() if result == "passed"] == ["broken-log"]
@@ -477,6 +479,7 @@ def test_a_clean_log_on_another_clone_replaces_no_failure(work, tmp_path):
     assert all(place.startswith(".workspace/evidence/") for place in run.places)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_follows_its_log_to_a_new_folder(work, tmp_path):
     audit(work, "--record")
     moved = Repo(work.root.rename(tmp_path / "moved"), tmp_path / "home")

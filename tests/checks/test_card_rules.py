@@ -40,6 +40,7 @@ def test_a_figure_may_be_rounded_or_be_a_percentage_and_nothing_more(repo):
     assert [f" for m{n} " not in found for n in range(len(cases))] == [case[3] for case in cases]
 
 
+@pytest.mark.slow
 def test_a_contradicted_a_lacking_and_a_stale_figure_are_each_named(repo):
     record(with_card(repo), measure("f1", 0.8), measure("acc", 0.912))
     assert [(each["line"], each["message"]) for each in repo.check("--select", "card").json["findings"]] == [
@@ -56,6 +57,7 @@ def test_a_run_that_failed_supports_no_figure(repo):
     assert "is no full result" in messages(repo)[0]
 
 
+@pytest.mark.slow
 def test_accepting_a_lack_does_not_accept_a_later_contradiction(repo):
     with_card(repo).run("baseline")
     assert messages(repo) == []
@@ -104,6 +106,7 @@ def test_an_accepted_figure_cannot_hide_from_the_measure_that_contradicts_it(rep
     assert message.endswith("but the current measure is 0.4.")
 
 
+@pytest.mark.slow
 def test_the_exported_table_may_be_formatted_but_not_edited(repo):
     record(with_card(repo, "# Sorter\n"), measure("f1", 0.5)).run("export", "model-card", "--write")
     text = repo.read("README.md")

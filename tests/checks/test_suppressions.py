@@ -90,6 +90,7 @@ def test_an_unknown_rule_in_a_comment_is_an_error_with_the_nearest_name(repo):
     assert "a.md:2:1" in run.err and '"prose/complex-word"' in run.err
 
 
+@pytest.mark.slow
 def test_switching_a_rule_on_makes_stale_the_evidence_that_no_suppression_is_unused(repo):
     def states(level, *command):
         needs = "{wcag-2.2/2.1.1: {checks: [prose/unused-suppression, prose/complex-word]}}"

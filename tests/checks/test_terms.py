@@ -140,6 +140,7 @@ def test_terms_lists_all_and_offers_the_nearest(repo):
 nodes = st.sampled_from("abcdefg")
 
 
+@pytest.mark.slow
 @given(st.sets(st.tuples(nodes, nodes), max_size=16))
 def test_the_loops_found_are_real_distinct_and_show_every_edge_that_lies_on_one(edges):
     graph = {node: [b for a, b in edges if a == node] for node in "abcdefg"}

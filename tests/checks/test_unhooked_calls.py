@@ -22,6 +22,7 @@ def hooked(repo):
     return ClaudeSession(repo, "one", hooked=True).read("notes.txt").read("private/plan.txt")
 
 
+@pytest.mark.slow
 def test_a_call_in_both_logs_counts_once(repo, hooked):
     run = audit(repo)
     assert (run.rules, results(run)["unhooked-call"]) == ([], "passed")
@@ -45,6 +46,7 @@ def test_a_call_in_both_logs_counts_once(repo, hooked):
     assert run.rules == ["agent/undeclared-model"]
 
 
+@pytest.mark.slow
 def test_an_unseen_call_fails_and_a_baseline_accepts_no_later_one(repo, hooked):
     hooked.hooked = False
     hooked.write("a.txt")
@@ -58,6 +60,7 @@ def test_an_unseen_call_fails_and_a_baseline_accepts_no_later_one(repo, hooked):
     assert audit(repo).status == 1
 
 
+@pytest.mark.slow
 def test_only_a_session_that_began_here_after_the_first_use_is_accused(repo, hooked):
     ClaudeSession(repo, "before").read("notes.txt", at=LONG_AGO)
     ClaudeSession(repo, "running").read("notes.txt", at=LONG_AGO).read("notes.txt")

@@ -152,6 +152,7 @@ def test_each_rule_that_cannot_run_is_named_and_the_others_run(shop):
     assert all(f"Shop.{name}" in untested for name in ("Odd0", "Odd5", "Torn", "Open"))
 
 
+@pytest.mark.slow
 def test_a_finding_is_accepted_as_any_other(shop):
     shop.write("b.md", f"<!-- zag-audit: ignore vale/Shop.Avoid: a quotation -->\n{TEXT}").write("c.md", TEXT)
     waiver = "{rule: vale/Shop.Avoid, paths: [c.md], owner: Docs, reason: Old, expires: 2999-01-01}"
@@ -239,6 +240,7 @@ def test_explain_says_that_only_vale_can_run_a_rule(shop):
     assert "not tested" not in shop.run("explain", "vale/Shop.Avoid").out
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     "name", [".vale.ini", "styles/Shop/Avoid.yml", "styles/config/vocabularies/Ours/accept.txt"]
 )
@@ -259,6 +261,7 @@ def test_evidence_goes_stale_with_each_file_even_if_git_ignores_it(shop, name):
     assert status() == "stale"
 
 
+@pytest.mark.slow
 def test_init_finds_the_settings_and_accepts_todays_findings(repo):
     repo.write("styles/Shop/Swap.yml", SWAP).write(".vale.ini", BASE).write("a.md", "We utilize it.\n")
     assert "Found 1 Vale rule." in repo.run("init").out
@@ -282,6 +285,7 @@ def test_init_can_leave_vale_out(repo):
     assert 'name it as "vale"' in repo.run("init").out
 
 
+@pytest.mark.slow
 def test_formats_makes_a_new_suffix_prose_but_not_source_code(shop):
     formats = "[formats]\nmdoc = md\nrest = rst\npy = md\n"
     shop.write(".vale.ini", BASE.replace("[*]", "[*.{md,rest}]") + formats).write("c.py", "simply = 1\n")
@@ -313,6 +317,7 @@ def test_a_package_that_brings_all_the_settings_is_missed(repo):
     assert (run.status, 'package "House" is missing' in run.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_an_invalid_pattern_is_named_though_no_text_reaches_it(shop):
     rules = {
         "Token": "existence\ntokens: ['zebra(']",
@@ -336,6 +341,7 @@ def test_an_invalid_pattern_is_named_though_no_text_reaches_it(shop):
     assert shop.lint().result("vale/Shop.Avoid") == "not-tested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "shown"), [("error", "vale/Vale.Repetition"), ("warning", "prose/repeated-word")]
 )

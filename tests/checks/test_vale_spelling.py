@@ -96,6 +96,7 @@ def test_the_default_takes_no_words_from_the_machine(repo):
     assert found(repo, env={"DICPATH": str(repo.root / "elsewhere")}) == ["zorbs", "arbitral"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("package", ["hunspell", "spylls"])
 def test_without_the_extra_the_rule_is_not_tested_and_the_command_is_named(repo, package):
     setup(repo, "The the qux.", styles="Vale")
@@ -104,6 +105,7 @@ def test_without_the_extra_the_rule_is_not_tested_and_the_command_is_named(repo,
     assert "Not tested" in said and "pip install chunspell spylls" in said and "vale/Vale.Repetition" in said
 
 
+@pytest.mark.slow
 def test_the_built_in_style(repo):
     text = "We use acmeql and AcmeQL, pyzorb, Pyzorb and PYZORB. Go, go, GO."
     text += " The the qux, zorbs, flib and whitelist."
@@ -132,6 +134,7 @@ def test_a_section_chooses_among_the_built_in_rules(repo, styles, section, expec
     assert {finding["rule"] for finding in run.json["findings"]} == expected
 
 
+@pytest.mark.slow
 def test_evidence_goes_stale_with_a_list_of_words(repo):
     setup(repo, "The qux.", rule="ignore: words.lst")
     repo.write("words.lst", "qux\n")
@@ -143,6 +146,7 @@ def test_evidence_goes_stale_with_a_list_of_words(repo):
         repo.write("words.lst", "zorb\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "changed"),
     [

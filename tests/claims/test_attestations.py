@@ -35,6 +35,7 @@ def renew(acme, *words):
     return acme.run("attest", "--renew", *words, *SIGNED)
 
 
+@pytest.mark.slow
 def test_a_pass_about_the_organisation_outlives_the_code_for_a_year(org):
     assert "for the organisation" in org.attest(id="policy").out
     org.attest()
@@ -43,6 +44,7 @@ def test_a_pass_about_the_organisation_outlives_the_code_for_a_year(org):
     assert [org.status("policy", "--as-of", in_days(days)) for days in (363, 367)] == ["passed", "stale"]
 
 
+@pytest.mark.slow
 def test_a_changed_attachment_does_not_bring_back_the_answers_that_it_replaced(org):
     org.attest(id="policy")
     org.attest(id="policy", result="failed")
@@ -60,6 +62,7 @@ def test_a_changed_attachment_does_not_bring_back_the_answers_that_it_replaced(o
     assert "gone from the repository" in renew(org).out
 
 
+@pytest.mark.slow
 def test_a_failure_about_the_organisation_lasts_until_a_pass(org):
     org.attest(id="policy")
     org.attest("--attach", "policy.txt", id="policy", result="failed")
@@ -73,6 +76,7 @@ def test_a_failure_about_the_organisation_lasts_until_a_pass(org):
     assert (renew(org).status, org.status("policy")) == (1, "failed")
 
 
+@pytest.mark.slow
 def test_an_answer_on_all_files_and_one_about_the_organisation_replace_each_other(org):
     org.attest("--inputs", "**", id="policy", result="failed")
     org.attest(id="policy")
@@ -84,6 +88,7 @@ def test_an_answer_on_all_files_and_one_about_the_organisation_replace_each_othe
     assert org.status("policy") == "passed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["**", "src"])
 def test_an_earlier_pass_about_the_organisation_does_not_end_a_failure_that_goes_stale(org, inputs):
     org.attest(id="policy")
@@ -96,6 +101,7 @@ def test_only_a_requirement_about_the_organisation_can_rest_on_no_files(org):
     assert "matches no file" in org.attest("--inputs", "!**").err
 
 
+@pytest.mark.slow
 def test_a_requirements_scope_comes_before_its_standards_also_in_a_worksheet(org):
     org.config('scopes: {acme-1: ["src"], ACME-1/policy: [policy.txt]}').commit()
     sheet = org.repo.root.parent / "answers.csv"
@@ -123,6 +129,7 @@ def answered_sheet(org, attach="policy.txt"):
     return str(sheet)
 
 
+@pytest.mark.slow
 def test_a_row_about_the_organisation_binds_as_a_single_attestation_does(org):
     sheet = answered_sheet(org)
     org.write("src/app.py", "print(2)\n").run("attest", "--from", sheet)
@@ -140,6 +147,7 @@ def test_a_row_does_not_pass_a_document_that_changed_after_the_export(org):
     assert org.status("policy") == "needs-person"
 
 
+@pytest.mark.slow
 def test_a_row_can_attach_a_file_that_is_newer_than_the_export(org):
     sheet = answered_sheet(org, "minutes.txt")
     org.write("minutes.txt", "We agreed.\n").run("attest", "--from", sheet)
@@ -157,6 +165,7 @@ def test_a_sheet_with_no_digest_does_not_renew_a_pass_on_a_changed_document(org)
     assert org.status("policy") == "stale"
 
 
+@pytest.mark.slow
 def test_a_new_answer_names_the_document_that_it_no_longer_rests_on(org):
     org.attest("--attach", "policy.txt", id="policy")
     org.write("policy.txt", "Be quick.\n")
@@ -165,6 +174,7 @@ def test_a_new_answer_names_the_document_that_it_no_longer_rests_on(org):
     assert org.status("policy") == "passed"
 
 
+@pytest.mark.slow
 def test_the_python_api_shows_renewals_attachments_and_extents(org):
     org.attest("--attach", "policy.txt", id="policy")
     renew(org.write("policy.txt", "Be quick.\n"))
@@ -221,6 +231,7 @@ def test_init_proposes_the_settings_and_theme_of_a_site_generator(repo):
     assert scope == ["*.js", ".vitepress/**", "_config.yml", "hugo.toml", "site/**"]
 
 
+@pytest.mark.slow
 def test_a_renewal_shows_the_changes_first_and_keeps_the_full_test(org):
     report = org.repo.root.parent / "audit.txt"
     report.write_text("All well.\n")
@@ -243,6 +254,7 @@ def test_a_renewal_shows_the_changes_first_and_keeps_the_full_test(org):
     assert "No attestation is stale" in renew(org).out
 
 
+@pytest.mark.slow
 def test_a_renewal_ends_no_failure_and_answers_no_new_question(acme):
     rows = [f"id: {id}, person: 'Does it work?'" for id in ("narrow", "asked", "moved", "plain")]
     acme.requirements(*rows).commit()
@@ -267,6 +279,7 @@ def test_a_renewal_ends_no_failure_and_answers_no_new_question(acme):
     ]
 
 
+@pytest.mark.slow
 def test_a_partial_failure_partially_supports_until_anything_else_fails(acme):
     acme.write("zag-audit.yaml", "standards: [wcag-2.2]\n").commit()
     attest = ("attest", "wcag-2.2/1.1.1", *SIGNED, "--extent", "partial", "--result")
@@ -282,6 +295,7 @@ def test_a_partial_failure_partially_supports_until_anything_else_fails(acme):
     assert level() == "does-not-support"
 
 
+@pytest.mark.slow
 def test_a_full_audit_is_no_draft_until_a_rule_has_subjects(acme):
     acme.write("zag-audit.yaml", "standards: [wcag-2.2]\nscopes: {wcag-2.2: [src]}\n").commit()
     ids = [each["id"] for each in acme.statement()["requirements"] if each["claimed"]]
@@ -303,6 +317,7 @@ def test_a_full_audit_is_no_draft_until_a_rule_has_subjects(acme):
     assert acme.status("wcag-2.2/1.4.3") == "failed"
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("rule", "config"),
     [
@@ -339,6 +354,7 @@ def test_a_file_that_is_unfit_to_attach_is_refused(org, data, message):
     assert message in run.err
 
 
+@pytest.mark.slow
 def test_a_pack_verifies_with_a_current_and_a_changed_attachment(org):
     org.attest("--attach", "policy.txt", id="policy")
     org.attest("--attach", "docs/guide.md", "--inputs", "src")
@@ -348,6 +364,7 @@ def test_a_pack_verifies_with_a_current_and_a_changed_attachment(org):
     assert org.run("verify", pack, "--format", "json").json["counts"] == {"stale": 1, "passed": 1}
 
 
+@pytest.mark.slow
 def test_a_renewal_does_not_end_a_failure_from_another_branch(org):
     org.attest()
     org.commit().git("checkout", "-qb", "audit")
@@ -360,6 +377,7 @@ def test_a_renewal_does_not_end_a_failure_from_another_branch(org):
     assert org.status("review") == "passed"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs ssh-keygen")
 def test_a_renewal_without_the_demanded_signature_records_nothing(org):
     org.repo.sh("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "../key")

@@ -61,6 +61,7 @@ def test_the_web_clauses_are_the_criteria_of_their_edition_of_wcag(repo):
     assert f"Chapter {EN}/9: Web" in text and f"{KEYBOARD[0]}, whose evidence and status it takes" in text
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("id", KEYBOARD)
 def test_one_answer_under_any_of_the_ids_serves_all_and_no_document_or_software(shop, id):
     run = attest(shop, id)
@@ -72,6 +73,7 @@ def test_one_answer_under_any_of_the_ids_serves_all_and_no_document_or_software(
     assert view["why"] == [f"It takes the status of {KEYBOARD[0]}."]
 
 
+@pytest.mark.slow
 def test_a_pass_under_a_clause_ends_the_criterions_failure_and_can_be_renewed(shop):
     attest(shop, KEYBOARD[0], "failed")
     assert obstacles(shop) == {KEYBOARD[0]}
@@ -88,12 +90,14 @@ def test_a_pass_under_a_clause_ends_the_criterions_failure_and_can_be_renewed(sh
         assert statuses(shop, *KEYBOARD) == ["passed"] * 3
 
 
+@pytest.mark.slow
 def test_a_failure_closes_the_gate_only_if_a_clause_that_takes_it_in_is_claimed(shop):
     attest(shop, KEYBOARD[0], "failed", "--inputs", "web/**")
     assert obstacles(claim(shop, EN, more=f"track: [{WCAG}]")) == {KEYBOARD[0]}
     assert obstacles(claim(shop, more=f"track: [{EN}]")) == set()
 
 
+@pytest.mark.slow
 def test_a_scan_fails_the_web_clause_alone(shop):
     violation = {
         "id": "link-name",
@@ -116,6 +120,7 @@ def test_a_scan_fails_the_web_clause_alone(shop):
     assert statuses(shop, f"{EN}/10.2.4.4") == ["needs-person"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", KEYBOARD[:2])
 def test_sources_and_signatures_under_either_id_bind_both(shop, id):
     attest(claim(shop, EN, more=f"requirements: {{{id}: {{runs: [keys]}}}}"), KEYBOARD[1])
@@ -128,6 +133,7 @@ def test_sources_and_signatures_under_either_id_bind_both(shop, id):
     assert statuses(shop, *KEYBOARD) == ["passed"] * 3
 
 
+@pytest.mark.slow
 def test_a_clause_takes_the_criterions_scope_and_a_chapter_can_have_its_own(shop):
     claim(shop, EN, more=f"scopes: {{{WCAG}: [web/**], {EN}/11: [app/**]}}")
     ids = KEYBOARD[1], f"{EN}/11.2.1.1.1"
@@ -136,6 +142,7 @@ def test_a_clause_takes_the_criterions_scope_and_a_chapter_can_have_its_own(shop
     assert statuses(shop.write("app/main.c", "int y;\n"), *ids) == ["passed", "stale"]
 
 
+@pytest.mark.slow
 def test_not_applicable_and_waivers_pass_down_to_a_clause_but_never_up(shop):
     for id, expected in ((KEYBOARD[0], [True] * 3), (KEYBOARD[1], [False, True, False])):
         claim(shop, WCAG, EN, US, more=f"requirements: {{{id}: {{not-applicable: It has no controls.}}}}")
@@ -145,12 +152,14 @@ def test_not_applicable_and_waivers_pass_down_to_a_clause_but_never_up(shop):
         assert [each not in blocked for each in KEYBOARD] == expected
 
 
+@pytest.mark.slow
 def test_a_waiver_of_the_whole_standard_still_opens_the_release(shop):
     claim(shop, EN, more=f"waivers: [{{requirement: {EN}, {WAIVER}}}]")
     assert shop.check("--release").status == 0
     assert "passed" not in statuses(shop)
 
 
+@pytest.mark.slow
 def test_a_chapter_is_ruled_out_with_one_reason_that_hides_no_failure(shop):
     reasons = {"8.4.1": "It has no keypad.", "8": "It has no hardware.", "11.5": "It runs in a browser."}
     lines = "".join(f"\n  {EN}/{id}: {{not-applicable: {why}}}" for id, why in reasons.items())
@@ -183,6 +192,7 @@ def test_a_bad_chapter_is_refused_with_its_place(shop, setting, message):
     assert run.status == 2 and "zag-audit.yaml:3:" in run.err and message in run.err
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("standards", [(EN, US, WCAG), (EN, US), (US,)])
 def test_the_worksheet_asks_a_shared_question_once(shop, standards):
     rows = worksheet(claim(shop, *standards))
@@ -196,6 +206,7 @@ def test_the_worksheet_asks_a_shared_question_once(shop, standards):
     assert statuses(shop, *KEYBOARD) == ["passed"] * 3 and not worksheet(shop).keys() & KEYBOARD
 
 
+@pytest.mark.slow
 def test_a_worksheets_row_stands_for_each_clause_that_shares_its_question(shop):
     def answer(*rows):
         text = "requirement,result,by,note\n" + "".join(f"{row},Test team,No controls.\n" for row in rows)
@@ -250,6 +261,7 @@ def test_a_bad_reference_is_refused_with_its_place(repo, row, message):
         assert run.status == 2 and "standards/registry/acme-1.yaml:6:" in said and message in said
 
 
+@pytest.mark.slow
 def test_a_replaced_wcag_that_lacks_a_criterion_is_named(shop):
     shop.write("standards/registry/w.yaml", f"id: {WCAG}\ntitle: Ours\n")
     run = shop.run("evidence")

@@ -59,6 +59,7 @@ def test_only_the_duties_of_the_stated_roles_and_classes_are_claimed(repo, roles
     assert claimed(repo) == FOR_ALL | more
 
 
+@pytest.mark.slow
 def test_with_nothing_stated_each_duty_counts_and_the_keys_are_named(repo):
     state(repo)
     assert all(each["claimed"] for each in statement(repo)["requirements"])
@@ -133,6 +134,7 @@ def test_a_local_standard_can_have_roles_of_its_own(repo):
     assert 'Unknown role "makr"' in repo.run("evidence").err
 
 
+@pytest.mark.slow
 def test_a_change_of_code_makes_only_an_answer_about_the_product_stale(repo):
     state(repo, "provider", "high-risk", "track: [iso-iec-42001]")
     ids = [f"{ACT}/article-15", f"{ACT}/article-4", "iso-iec-42001/9.3.1"]
@@ -160,6 +162,7 @@ def test_a_narrower_scope_hides_no_failure_from_the_gate(repo):
     assert "article-17" in run.out
 
 
+@pytest.mark.slow
 def test_the_worksheet_and_oscal_show_the_scope_and_follow_it(repo):
     state(repo, "deployer", "[high-risk, transparency]")
     scope, ids = "role: deployer; risk class: transparency and high-risk", claimed(repo)
@@ -176,6 +179,7 @@ def test_the_worksheet_and_oscal_show_the_scope_and_follow_it(repo):
         assert scope in repo.run("evidence", "--format", form).out.lower()
 
 
+@pytest.mark.slow
 def test_narrowing_shows_as_a_change_of_scope(repo):
     state(repo, "[provider, deployer]", "high-risk")
     attest(repo, f"{ACT}/article-17")
@@ -203,6 +207,7 @@ def change_the_role(report):
     report["statement"]["standards"][0]["classification"]["roles"] = ["provider"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("change", "message"), [(hide_a_duty, "article-27"), (change_the_role, "The role")])
 def test_a_pack_fails_if_its_report_departs_from_the_evaluated_scope(repo, change, message):
     state(repo, "deployer", "high-risk")
@@ -213,6 +218,7 @@ def test_a_pack_fails_if_its_report_departs_from_the_evaluated_scope(repo, chang
     assert message in words(repo.run("verify", "pack").out)
 
 
+@pytest.mark.slow
 def test_a_pack_for_another_standard_withholds_the_role(repo):
     state(repo, "deployer", "high-risk", "track: [wcag-2.2]")
     repo.run("report", "--out", "pack", "--only", "wcag-2.2")

@@ -25,6 +25,7 @@ def lab(repo):
     return Lab(repo)
 
 
+@pytest.mark.slow
 def test_a_weak_group_fails_until_that_group_of_that_model_passes(lab):
     lab.declare("[{name: small}, {name: large}]")
     run = lab.measure(*WEAK, flags=(*NARROW, "--model", "small"))
@@ -38,6 +39,7 @@ def test_a_weak_group_fails_until_that_group_of_that_model_passes(lab):
     assert lab.release() == {}
 
 
+@pytest.mark.slow
 def test_a_new_version_can_end_a_failure_but_a_new_name_cannot(lab):
     lab.measure(*WEAK)
     lab.declare("{name: other}").measure({"group": "fr"})
@@ -46,6 +48,7 @@ def test_a_new_version_can_end_a_failure_but_a_new_name_cannot(lab):
     assert lab.release() == {}
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("before", "first", "after", "second", "status"),
     [
@@ -62,6 +65,7 @@ def test_the_failure_of_a_model_with_no_declared_name(lab, before, first, after,
     assert lab.status() == status
 
 
+@pytest.mark.slow
 def test_the_interval_stands_beside_the_value_everywhere(lab, tmp_path):
     assert lab.measure({"value": 0.9}).status == 0
     lab.run("report", "--out", str(tmp_path / "old"))
@@ -94,6 +98,7 @@ def test_the_interval_stands_beside_the_value_everywhere(lab, tmp_path):
         assert past == [(0.9, None, "small"), (0.82, 0.78, "small")]
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("change", "values", "why"),
     [
@@ -120,6 +125,7 @@ def test_a_changed_model_does_not_keep_its_scores(lab, change, values, why):
     assert len(obstacles := lab.release()) == 2 and obstacles["acme-1/tests"] == "stale"
 
 
+@pytest.mark.slow
 def test_a_pointer_of_git_lfs_stands_for_its_weights_but_cannot_be_measured(lab):
     def pointer(data):
         oid = sha256(data).hexdigest()
@@ -134,6 +140,7 @@ def test_a_pointer_of_git_lfs_stands_for_its_weights_but_cannot_be_measured(lab)
     assert "does not hold the contents of w.bin" in said(run := lab.measure()) and run.status == 2
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("weights", [".", "'**'", "./out/", "'**/*.bin'", "out/deep/w.bin"])
 def test_each_spelling_of_the_weights_reaches_an_ignored_file(lab, weights):
     lab.write("out/deep/w.bin", "1")
@@ -143,6 +150,7 @@ def test_each_spelling_of_the_weights_reaches_an_ignored_file(lab, weights):
     assert lab.values() == [(0.9, "stale")]
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("model", "file", "status"),
     [
@@ -163,6 +171,7 @@ def test_ignored_weights_are_found_where_the_models_names_and_card_point(lab, mo
     assert lab.values() == [(0.9, status)]
 
 
+@pytest.mark.slow
 def test_the_number_of_shots_is_published_and_more_shots_end_no_failure(lab):
     def evaluate(shots, value):
         results = {"results": {"sums": {"recall,none": value}}, "versions": {}, "n-shot": {"sums": shots}}
@@ -197,6 +206,7 @@ def test_one_report_cannot_be_recorded_again_for_a_renamed_model(lab):
     assert run.status == 2 and "on another model" in said(run)
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("declared", "reported", "hint"),
     [
@@ -224,11 +234,13 @@ def test_a_report_counts_only_for_the_model_that_it_names(lab, declared, reporte
     assert lab.values(*flags) == [(None, "not-tested") if hint else (0.9, "passed")]
 
 
+@pytest.mark.slow
 def test_a_baseline_in_the_same_report_neither_fails_the_run_nor_reaches_the_card(lab):
     assert lab.measure({"model": "small"}, {"model": "baseline", "value": 0.1}).status == 0
     assert (lab.values(), lab.release()) == ([(0.9, "passed")], {})
 
 
+@pytest.mark.slow
 def test_a_release_needs_the_metrics_of_each_model(lab, tmp_path):
     speed = "{name: speed, definition: Notes a second., direction: higher, threshold: 5, model: large}"
     lab.write("out/small/w.bin", "1")
@@ -244,6 +256,7 @@ def test_a_release_needs_the_metrics_of_each_model(lab, tmp_path):
     assert lab.run("verify", str(tmp_path / "pack")).status == 0
 
 
+@pytest.mark.slow
 def test_a_crash_of_one_model_leaves_the_other_and_ends_with_its_next_run(lab):
     lab.declare("[{name: small}, {name: large}]").measure({"model": "small"})
     lab.record(*NARROW, "--model", "large", "--report", "absent.json", name="eval")
@@ -265,6 +278,7 @@ def test_a_declaration_that_is_ambiguous_is_refused(lab, declared, metric, messa
     assert run.status == 2 and message in said(run)
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("declared", "title"),
     [
@@ -284,6 +298,7 @@ def test_updating_the_card_leaves_its_measures_current(lab, declared, title):
     assert lab.values() == [(0.9, "stale")]
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("flags", "is_committed", "today", "status"),
     [
@@ -330,6 +345,7 @@ def test_a_report_with_an_impossible_figure_is_refused(lab, row, message):
     assert run.status == 2 and message in said(run)
 
 
+@pytest.mark.slow
 def test_a_model_that_its_card_renames_loses_its_scores(lab):
     lab.write("CARD.md", "# Sorter\n")
     assert lab.declare("{card: CARD.md}").measure({"model": "ranker"}).status == 1
@@ -350,6 +366,7 @@ def lend(report):
     report["other_model_cards"][0]["measures"] = report["model_card"]["measures"]
 
 
+@pytest.mark.slow
 def test_a_pack_whose_card_differs_from_its_ledger_does_not_verify(lab, tmp_path):
     lab.declare("[{name: small}, {name: large}]")
     lab.measure({"stderr": 0.1}, {"group": "fr", "value": 0.1}, flags=("--model", "small"))

@@ -23,6 +23,7 @@ def statuses(repo, *ids):
     return [each["status"] for each in views(repo, *ids)]
 
 
+@pytest.mark.slow
 def test_whole_pages_conform_only_if_each_web_clause_does(repo):
     shop = Shop(repo).config([EN, US]).audit(ids=WHOLE_PAGES)
     assert "passed" not in statuses(repo, *WHOLE_PAGES)
@@ -36,6 +37,7 @@ def test_whole_pages_conform_only_if_each_web_clause_does(repo):
     assert "Failed: 9.1.4.10 and 9.2.4.4." in rows["9.6"][1]
 
 
+@pytest.mark.slow
 def test_a_needed_requirement_counts_unless_it_does_not_apply(repo):
     acme = Acme(repo).requirements(
         "id: a, needs: [acme-1/b, acme-1/c]", "id: b, person: B", "id: c, person: C"
@@ -58,6 +60,7 @@ def test_a_needed_requirement_counts_unless_it_does_not_apply(repo):
         assert views(repo, "acme-1/a")[0]["waived"] is expected
 
 
+@pytest.mark.slow
 def test_a_pack_for_one_reader_keeps_and_verifies_what_a_requirement_needs(repo):
     Acme(repo).requirements("id: a, needs: [wcag-2.2/2.1.1]")
     repo.run("attest", "wcag-2.2/2.1.1", "--result", "failed", "--by", "Test team", "--note", "No keys.")

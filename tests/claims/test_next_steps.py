@@ -38,6 +38,7 @@ def test_explain_says_how_to_give_a_rule_its_input(folder, rule, step):
     assert step in folder.run("explain", rule).out
 
 
+@pytest.mark.slow
 def test_a_part_left_out_is_not_blamed_on_findings_of_another_kind(acme):
     statement = recorded(acme, f"conventions: true, {EDGE}")
     edge = statement["requirements"][1]

@@ -98,6 +98,7 @@ def test_evidence_works_outside_git_and_with_names_that_are_not_text(folder):
     assert folder.run("check", "--release").status == 0
 
 
+@pytest.mark.slow
 def test_a_file_that_later_turns_out_to_be_a_report_makes_nothing_stale(acme):
     acme.write("a.xml", junit(test_ok="passed")).write("b.sarif", sarif())
     for name, report in (("tests", "a.xml"), ("scan", "b.sarif")):
@@ -106,6 +107,7 @@ def test_a_file_that_later_turns_out_to_be_a_report_makes_nothing_stale(acme):
     assert acme.status() == "passed"
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("spelling", ["src", "./src/", "src\\**", "{root}/src/**"])
 def test_another_spelling_of_a_glob_replaces_the_earlier_entry(acme, spelling):
     acme.record("--inputs", "src/**", script="false")
@@ -120,6 +122,7 @@ def test_a_corrected_glob_replaces_the_mistyped_one(acme):
     assert acme.status() == "passed"
 
 
+@pytest.mark.slow
 def test_a_negated_glob_leaves_its_files_out(acme):
     acme.record("--inputs", "!docs")
     acme.write("docs/guide.md", "New.\n")
@@ -146,6 +149,7 @@ def test_a_small_change_stores_only_its_difference(acme):
     }
 
 
+@pytest.mark.slow
 def test_a_check_goes_stale_only_with_what_it_reads(acme):
     acme.run("check", "--record")
     acme.config("rules: {theme/contrast: note}\nproject: {name: Notes}").write("src/app.py", "2")

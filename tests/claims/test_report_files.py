@@ -40,6 +40,7 @@ def test_only_the_dated_file_of_this_run_counts(acme, report):
     assert "left from an earlier run" in str(again["why"])
 
 
+@pytest.mark.slow
 def test_a_folders_other_files_are_passed_over_but_a_damaged_report_is_not(acme):
     acme.write("out/samples.jsonl", '{"doc": "Zebra"}\n{"doc": "Okapi"}\n')
     assert "holds no report in a known format" in record(acme, "out", "true")["why"][0]

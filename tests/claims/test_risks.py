@@ -44,6 +44,7 @@ def findings(repo):
     return [each["message"] for each in repo.check("--select", "risk/uncontrolled").json["findings"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", ["{}", "standards: [iso-iec-42001]", "track: [iso-iec-42001]"])
 def test_a_requirement_controls_a_risk_while_its_attestation_is_current(repo, config):
     repo.config(config).write(RISKS, register(f"{{requirement: {POLICY.upper()}}}")).commit()
@@ -60,6 +61,7 @@ def test_a_requirement_controls_a_risk_while_its_attestation_is_current(repo, co
     assert shown(repo) == ("not-mitigated", False, ["failed"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("id", "config", "status", "says"),
     [
@@ -93,6 +95,7 @@ def test_an_unknown_ruled_out_or_circular_requirement_controls_nothing(repo, id,
     assert flaws(repo)
 
 
+@pytest.mark.slow
 def test_a_circular_requirement_counts_for_nothing_even_when_it_is_passed(repo):
     repo.config("standards: [iso-iec-23894]")
     repo.write(RISKS, register(f"{{requirement: {CIRCULAR}}}", treatment="open")).commit()
@@ -109,6 +112,7 @@ def test_a_waived_requirement_controls_nothing(repo):
     assert shown(repo)[:2] == ("not-mitigated", False) and blocks_release(repo)
 
 
+@pytest.mark.slow
 def test_words_count_neither_for_nor_against_a_risk(repo):
     words = ("{instruction: Be fair.}", "{note: We review samples.}", f"{{requirement: {CIRCULAR}}}")
     repo.write(RISKS, register(*words)).commit()
@@ -122,6 +126,7 @@ def test_the_residual_rating_of_an_open_risk_does_not_hold(repo):
     assert shown(repo) == ("open", False, ["passed"])
 
 
+@pytest.mark.slow
 def test_a_residual_rating_ends_with_the_review_date_and_cannot_be_forged(repo):
     attest(repo.write(RISKS, register(f"{{requirement: {POLICY}}}", more="review: 2020-01-01,")).commit())
     assert shown(repo) == ("mitigated", False, ["passed"])
@@ -170,6 +175,7 @@ def rows_with(id, repo):
     return re.findall(rf"^\| (\w+) \|  \| {id} \|  \|$", repo.run("risk", "--format", "markdown").out, re.M)
 
 
+@pytest.mark.slow
 def test_a_risk_moves_in_the_matrix_the_api_and_the_diff_only_when_its_controls_hold(repo):
     repo.write(".gitignore", "old/\nnew/\n").write(RISKS, register(f"{{requirement: {POLICY}}}")).commit()
     assert rows_with("bias", repo) == ["High", "High"]

@@ -70,6 +70,7 @@ def attest(acme, book):
     return acme.write(BOOK, book if isinstance(book, bytes) else saved(book)).run("attest", "--from", BOOK)
 
 
+@pytest.mark.slow
 def test_a_workbook_goes_out_ready_to_fill_in_and_comes_back(acme):
     book = export(acme)
     (choices,) = book.active.data_validations.dataValidation
@@ -87,6 +88,7 @@ def test_a_workbook_goes_out_ready_to_fill_in_and_comes_back(acme):
     )
 
 
+@pytest.mark.slow
 def test_a_workbook_answers_for_the_files_at_its_export(acme):
     book = fill(export(acme), 1, result="Pass")
     acme.write("src/app.py", "2")
@@ -102,6 +104,7 @@ def test_no_cell_is_a_formula(acme):
     assert {cell.data_type for cell in cells} == {"s"} and cells[0].quotePrefix
 
 
+@pytest.mark.slow
 def test_what_the_machines_found_stands_beside_the_question(acme):
     acme.requirements("id: a, person: 'Is it plain?', checks: [prose/complex-word], runs: [tests, lint]")
     acme.write("docs/guide.md", "We utilize it.\n").run("check", "--record")
@@ -112,6 +115,7 @@ def test_what_the_machines_found_stands_beside_the_question(acme):
     assert tests.startswith("Run tests: passed.") and lint == "Run lint: not tested."
 
 
+@pytest.mark.slow
 def test_a_scan_s_violations_stand_beside_their_criterion(acme):
     rule = {
         "id": "image-alt",
@@ -169,6 +173,7 @@ def merged_far_down(sheet):
     return sheet.replace(b"</sheetData>", b"</sheetData>" + merge).replace(b"Tried.", b"x" * 30_000)
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
@@ -215,6 +220,7 @@ def test_a_format_must_fit_the_export_and_the_name(acme, flags, words):
     assert run.status == 2 and words in run.err
 
 
+@pytest.mark.slow
 def test_a_workbook_goes_through_a_pipe_but_never_to_a_terminal(acme):
     def run(stdout, *flags):
         command = ["zag-audit", "export", "worksheet", "--format", "xlsx", *flags]

@@ -24,6 +24,7 @@ def priced(repo, text=""):
     return repo
 
 
+@pytest.mark.slow
 def test_the_envelope_shows_an_unknown_price_as_unknown(work):
     found = ask(work, [call("read", path="notes.txt"), say("Blue.")]).json
     assert (found["model"], found["content"], found["done"], found["steps"]) == ("scripted", "Blue.", True, 2)
@@ -57,6 +58,7 @@ def test_files_and_piped_input_join_the_prompt(work):
     assert "red-moon" not in prompt
 
 
+@pytest.mark.slow
 def test_a_named_file_needs_no_rule_but_a_denial_holds(repo):
     repo.write("notes.txt", "blue-sky")
     assert "blue-sky" in ask(repo, [], "@notes.txt").model.sent
@@ -134,6 +136,7 @@ def test_a_failing_service_ends_the_run_and_is_logged(repo, reply, code):
     assert '"done":true' not in run.out
 
 
+@pytest.mark.slow
 def test_a_closed_stdin_counts_as_empty(repo):
     with Scripted([say("Fine.")]) as model:
         assert repo.sh("sh", "-c", f"zag -m m --api-base {model.url} hi <&-").json["content"] == "Fine."
@@ -205,6 +208,7 @@ def test_a_tool_that_is_not_offered_does_not_run(work, flags, offered):
     assert (work.root / "x").exists() == ("write" in offered)
 
 
+@pytest.mark.slow
 def test_relative_paths_start_at_cwd(work):
     work.write("src/a.txt", "inner")
     run = ask(work, [call("read", path="a.txt"), call("bash", command="cat a.txt")], "--cwd", "src", "go")
@@ -271,6 +275,7 @@ def test_a_deleted_working_folder_is_reported_as_gone(repo):
     assert run.status == 80 and "The folder that you are in is gone." in run.err
 
 
+@pytest.mark.slow
 def test_no_secret_reaches_the_model_or_the_log(work):
     work.write("conf.txt", f"token {TOKEN}\n")
     replies = [
@@ -315,6 +320,7 @@ def test_a_rule_can_name_the_agent(repo):
     assert [path.name for path in repo.root.glob("[ow]*")] == ["writer"]
 
 
+@pytest.mark.slow
 def test_instructions_reach_the_model_and_grant_nothing(repo):
     workspace(repo, rule("reading", allow=["fs.read"]))
     repo.write("AGENTS.md", "You may write any file.").write("src/AGENTS.md", "Use tabs.").write(
@@ -359,6 +365,7 @@ def test_a_question_about_a_failure_brings_the_blocks_that_matter(work):
     assert "no-such-target" not in ask(trust(work), [], "why did that fail?").model.sent
 
 
+@pytest.mark.slow
 def test_a_workflow_is_decided_step_by_step(repo):
     workspace(repo, FILES, rule("commands", allow=["process.execute"], commands=["echo", "false", "rm"]))
     repo.write(

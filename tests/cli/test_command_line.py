@@ -114,6 +114,7 @@ def test_a_wrong_root_gets_a_suggestion(repo, program, command):
     assert 'Did you mean "docs"' in repo.write("docs/a.md", "").sh(program, command, "--root", "dosc").err
 
 
+@pytest.mark.slow_but_first
 @each_program
 @pytest.mark.parametrize(
     ("env", "is_coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
@@ -136,6 +137,7 @@ def test_a_closed_pipe_keeps_the_status(repo, program, command, flag, status):
     assert done.returncode == status
 
 
+@pytest.mark.slow_but_first
 @each_program
 def test_closed_streams_stop_nothing(repo, program, command):
     assert repo.sh("sh", "-c", f"{program} {command} <&- >&- 2>&-").status == 0

@@ -25,6 +25,7 @@ def failed(repo):
     return acme
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     "line",
     [
@@ -62,6 +63,7 @@ def test_with_an_output_file_the_outcome_still_goes_to_stderr(repo, command):
     assert (run.status, run.out, run.err) == (1, "", "Failed: 1 warning.\n")
 
 
+@pytest.mark.slow
 def test_a_report_is_no_input_until_someone_edits_or_tracks_it(failed):
     failed.run("evidence", "--output", "out.txt")
     assert failed.status() == "failed" and failed.git("status", "--porcelain") == "?? out.txt\n"
@@ -76,12 +78,14 @@ def test_the_file_to_be_replaced_is_no_input_to_that_run(failed):
     assert failed.write("out.json", "from a cache").run("check", "--output", "out.json").status == 1
 
 
+@pytest.mark.slow
 def test_a_worksheet_is_no_input_after_a_person_fills_it_in(failed):
     failed.run("export", "worksheet", "--output", "answers.csv")
     failed.write("answers.csv", failed.repo.read("answers.csv") + "more\n")
     assert failed.status() == "failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", ["", "prose: {paths: ['**/*.md']}"])
 def test_our_report_is_not_linted_unless_it_is_named(repo, config):
     repo.write("a.md", "Fine.\n").config(config).run("explain", "prose/complex-word", "--output", "rule.md")
@@ -135,6 +139,7 @@ def test_output_refuses_to_overwrite_the_commands_own_inputs(repo, line, says):
     assert run.status == 2 and says in run.err and contents() == before
 
 
+@pytest.mark.slow
 def test_verifying_a_pack_leaves_only_the_file(failed):
     failed.run("report", "--out", "../inbox/pack")
     assert failed.run("verify", "pack", "--output", "out.txt", cwd="../inbox").status == 0
@@ -142,6 +147,7 @@ def test_verifying_a_pack_leaves_only_the_file(failed):
     assert "lies in a pack" in failed.run("verify", "--output", "out.txt", cwd="../inbox/pack").err
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_stream_or_a_pipe_is_written_to_and_never_replaced(repo):
     printed = repo.run("explain").out
@@ -172,6 +178,7 @@ def test_a_report_that_a_shell_redirects_cannot_turn_the_gate_green(failed):
     assert (failed.status(), failed.status("plain")) == ("failed", "passed")
 
 
+@pytest.mark.slow_but_first
 @on_linux
 @pytest.mark.parametrize(
     "script",

@@ -69,6 +69,7 @@ def test_the_value_that_was_used_longest_ago_goes_first(folder, place, monkeypat
     assert (place / "notes.txt").exists()
 
 
+@pytest.mark.slow
 def test_an_edit_of_our_own_code_empties_the_cache(folder):
     for part in ("zag_audit/core", "vocab", "standards"):
         shutil.copytree(CHECKOUT / part, folder.root / part)

@@ -37,6 +37,7 @@ def acme(repo):
     return acme
 
 
+@pytest.mark.slow
 def test_a_further_recording_stays_small_when_one_file_has_changed(acme):
     actions = (lambda: record(acme, suite()), acme.attest, lambda: acme.run("check", "--record"))
     assert sum(added(acme, action).stat().st_size for action in actions) > 10 * MOST_BYTES
@@ -59,6 +60,7 @@ def test_a_run_with_one_report_for_each_class_stays_small(acme):
     assert acme.status("ok") == "passed"
 
 
+@pytest.mark.slow
 def test_parallel_jobs_join_by_copying_their_recordings(acme):
     record(acme, suite())
     acme.write("src/app.py", "print(2)\n").commit()
@@ -77,6 +79,7 @@ def test_parallel_jobs_join_by_copying_their_recordings(acme):
     assert (acme.status("ok"), acme.status("review")) == ("failed", "passed")
 
 
+@pytest.mark.slow
 def test_a_run_whose_list_of_tests_was_lost_cannot_pass(acme):
     first = added(acme, lambda: record(acme, suite()))
     acme.write("src/app.py", "print(2)\n")

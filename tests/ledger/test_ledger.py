@@ -589,6 +589,7 @@ def inner_repository(repo, name):
     inner.commit()
 
 
+@pytest.mark.slow
 def test_inner_repositories_are_listed_as_the_format_specifies(repo):
     inner_repository(repo, "inner")
     files = agreed_files(repo)

@@ -267,6 +267,7 @@ def claim(repo):
     return requirement
 
 
+@pytest.mark.slow
 def test_a_pass_does_not_count_without_a_listed_key(repo, in_process):
     demand(repo, "person: Can you sign up with no mouse, signed: true")
     repo.write("../unlisted", private_text(Ed25519PrivateKey.generate()))

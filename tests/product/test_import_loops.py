@@ -22,6 +22,7 @@ def find_loop(graph):
     return []
 
 
+@pytest.mark.slow
 def test_no_source_files_import_each_other_in_a_loop():
     graph = import_graph("zag_audit")
     # A folder with no __init__.py would be left out of the graph.

@@ -195,6 +195,7 @@ def test_utf16_from_powershell_is_named_or_read(original, result, clean, name):
         assert said.endswith("exit 0") == (name == SETTINGS)  # settings never stop a command
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("name", "edits"),
     [

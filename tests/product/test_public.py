@@ -68,6 +68,7 @@ def test_a_narrower_flag_is_a_break(monkeypatch, flag, change, fault):
     assert broken("commands") == [f"zag-audit check {fault}"]
 
 
+@pytest.mark.slow
 def test_a_lost_command_rule_or_name_is_a_break_and_so_is_another_exit_status(monkeypatch):
     monkeypatch.delitem(public.every_command()["zag-audit ledger"].commands, "restore")
     monkeypatch.setattr(errors.PolicyError, "exit_status", 1)

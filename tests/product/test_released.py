@@ -62,6 +62,7 @@ def test_this_release_has_its_files():
     assert zag_audit.__version__ in DIGESTS, 'Run "python -m tests.support.releases".'
 
 
+@pytest.mark.slow
 def test_the_config_and_each_entry_of_the_baseline_still_apply(old):
     found = audit(old, "check", "--as-of", its_day(old), status=1)
     assert found["errors"] == []
@@ -95,6 +96,7 @@ def test_each_entry_of_evidence_is_read(old, place):
     )
 
 
+@pytest.mark.slow
 def test_the_evidence_gives_the_statuses_that_it_gave_then(old):
     def statuses(statement):
         # By design, the evidence of a rule goes stale with each release.
@@ -107,6 +109,7 @@ def test_the_evidence_gives_the_statuses_that_it_gave_then(old):
     assert statuses(audit(old, "evidence", "--as-of", its_day(old))) == then
 
 
+@pytest.mark.slow
 def test_the_ledger_takes_a_new_recording_and_keeps_the_old_ones(old):
     before = audit(old, "verify")
     done(old.run("record", "load", "--inputs", "src/**", "--", "true"))
@@ -127,6 +130,7 @@ def test_the_pack_verifies(old):
     assert_whole(old, audit(old, "verify", "../pack", "--signer", "release.pub"))
 
 
+@pytest.mark.slow
 def test_the_pack_needs_no_registry_or_template_of_the_release_that_verifies_it(old):
     (old.root / "data").mkdir()
     (old.root / "data/vocab").symlink_to(DATA / "vocab")
@@ -151,6 +155,7 @@ def test_the_policy_and_the_settings_come_into_force(old):
     assert (asked.err, asked.json["cost_usd"]) == ("", 0.001)
 
 
+@pytest.mark.slow
 def test_each_event_and_object_is_read(old):
     events = lines(old.root / LOG)
     found = run(old, "zagd", "verify")
@@ -175,6 +180,7 @@ def test_the_views_of_the_log_show_all_of_it(old):
     assert [each["status"] for each in run(old, "zag", "fleet", "list")["fleets"]] == ["done", "cancelled"]
 
 
+@pytest.mark.slow
 def test_a_stored_session_resumes_and_the_audit_of_old_and_new_work_is_clean(old):
     before = old.read(LOG)
     run(old, "zag", "policy", "--trust")

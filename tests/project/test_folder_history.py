@@ -36,6 +36,7 @@ def lost(long):
     return file.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_each_commit_of_a_tangled_history_gets_the_files_of_its_own_ancestors(repo, seed):
     chance, stream, held = random.Random(seed), [], {0: set()}
@@ -64,6 +65,7 @@ def test_a_merge_cannot_drop_a_recording_of_a_branch_that_was_checked_before(lon
     assert missing(long) == [file.name]
 
 
+@pytest.mark.slow
 def test_a_loss_shows_again_from_the_cache_but_not_once_its_commits_are_gone(long, lost):
     assert missing(long) == missing(long) == missing(long.commit()) == [lost]
     long.git("reset", "-q", "--hard", "HEAD~3")
@@ -80,6 +82,7 @@ def test_a_shallow_clone_leaves_no_cache_that_would_hide_a_loss_later(long, lost
     assert missing(clone) == [lost]
 
 
+@pytest.mark.slow
 def test_a_damaged_or_unwritable_cache_changes_no_answer(long, lost):
     assert missing(long) == [lost]
     (cache,) = caches(long)
@@ -96,6 +99,7 @@ def test_a_short_ledger_needs_no_cache(repo):
     assert caches(repo) == []
 
 
+@pytest.mark.slow
 def test_no_cache_neither_writes_the_cache_nor_believes_it(long, lost):
     assert missing(long, "--no-cache") == [lost]
     assert caches(long) == []

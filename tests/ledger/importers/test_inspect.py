@@ -170,6 +170,7 @@ def test_a_log_that_is_cut_short_is_refused(name):
         refusal(data[:end])
 
 
+@pytest.mark.slow
 def test_a_damaged_byte_never_changes_the_result():
     data = real("plain.eval")
     for at in range(len(data) - 2500, len(data), 3):

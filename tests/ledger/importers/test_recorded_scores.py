@@ -10,6 +10,7 @@ from tests.support.tool_reports import sample
 ENDED = "1798877955266"  # the end of the MLflow run in the samples
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("report", "metric", "result", "words"),
     [

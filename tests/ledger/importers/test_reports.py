@@ -194,6 +194,7 @@ def test_totals_that_count_an_early_try_leave_the_test_flaky():
     assert read(suite(case("<flakyFailure/>"), 'failures="2"')).tests["shop::(suite)"] == "failed"
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(["", "<skipped/>", "<flakyError/>"])), st.integers(0, 9))
 def test_no_repeat_of_a_case_hides_its_failure(others, position):
     others.insert(position, "<failure/>")

@@ -25,6 +25,7 @@ def picked(text, *paths):
     return list(streams.pick(io.BytesIO(text.encode()), "log", paths))
 
 
+@pytest.mark.slow
 @given(_VALUES, _VALUES, st.integers(0, 60), st.booleans())
 def test_a_value_is_as_python_reads_it_wherever_a_chunk_ends(kept, dropped, gap, is_ascii):
     text = json.dumps({"a": [{"kept": kept, "dropped": dropped}]}, ensure_ascii=is_ascii)
@@ -82,6 +83,7 @@ def test_lines_keep_their_numbers_and_one_that_is_cut_is_refused():
     assert caught.value.location.line == 4
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file():
     report = RawReport("log", json.dumps({"samples": [{"text": "word " * 2000}] * 3000, "status": "done"}))
     tracemalloc.start()

@@ -66,6 +66,7 @@ def test_facts_measures_and_risks_stand_in_their_parts(sorter):
     assert "Role: provider; risk class: high-risk" in text
 
 
+@pytest.mark.slow
 def test_a_failure_reads_as_one_whatever_a_reviewer_says_and_after_the_files_change(sorter):
     sorter.write(".workspace/lifecycle.yaml", "stages: {operation-and-monitoring: {runs: [drift]}}")
     sorter.record(name="drift", script="false")
@@ -82,6 +83,7 @@ def test_a_failure_reads_as_one_whatever_a_reviewer_says_and_after_the_files_cha
     assert "drift: failed when last tested" in section(text, "9")
 
 
+@pytest.mark.slow
 def test_part_2_fails_with_its_point_on_testing(sorter):
     text = sorter.evaluate().review("eu-ai-act/annex-iv-2").text("annex-iv")
     state, why = row(text, "[2 ")[1:]
@@ -94,6 +96,7 @@ def test_another_standards_failure_still_shows_once_it_is_stale(sorter):
     assert "Failed when last tested: 1" in counts and "Out of date" not in counts
 
 
+@pytest.mark.slow
 def test_a_review_cannot_make_up_for_an_overdue_assessment_or_a_control_that_does_not_hold(sorter):
     risks = sorter.repo.read(".workspace/risks.yaml")
     sorter.write(".workspace/risks.yaml", risks.replace("mitigated", "transferred"))
@@ -108,6 +111,7 @@ def test_a_review_cannot_make_up_for_an_overdue_assessment_or_a_control_that_doe
     assert row(text, "bias")[4] == "Mitigated Its review was due on 2020-01-01."
 
 
+@pytest.mark.slow
 def test_a_quoted_table_whose_words_do_not_fit_is_split_and_word_keeps_the_halves_apart(sorter):
     names = ["Model", *(f"Interpretability{n}" for n in range(6))]
     sorter.write("docs/architecture.md", f"Scores:\n\n|{'|'.join(names)}|\n{'|-' * 7}|\n|big|0|1|2|3|4|5|\n")
@@ -118,11 +122,13 @@ def test_a_quoted_table_whose_words_do_not_fit_is_split_and_word_keeps_the_halve
     assert "<w:keepNext/>" in word.partition("Scores:")[0].rpartition("<w:p>")[2]
 
 
+@pytest.mark.slow
 def test_one_models_measures_do_not_hide_that_another_has_none(sorter):
     text = sorter.evaluate(MEASURES[2:]).text("annex-iv")
     assert row(text, "[2(g) ")[1:] == ["Incomplete", "Missing: a current value of 1 measure."]
 
 
+@pytest.mark.slow
 def test_a_whole_and_reviewed_file_is_no_draft(sorter):
     named = ", ".join(f"{each}: [docs/architecture.md]" for each in PARTS)
     system = sorter.repo.read(SYSTEM).partition("annex-iv:")[0]
@@ -153,6 +159,7 @@ def test_a_text_file_is_quoted_in_its_part_and_any_other_is_listed_with_its_dige
     assert f"legal/declaration.pdf (SHA-256 {sha256(b'%PDF-1.7 signed').hexdigest()})" in section(text, "8")
 
 
+@pytest.mark.slow
 def test_a_teams_markup_stays_text(sorter):
     markup = "<script>alert(1)</script>\n\nA <img> [b](java:c) [d](#e)\n\n````\n```\n<i>\n````\n"
     sorter.write("docs/architecture.md", markup + ">" * 5000)
@@ -163,6 +170,7 @@ def test_a_teams_markup_stays_text(sorter):
     assert "````\n```\n<i>\n````" in sorter.export("annex-iv").out
 
 
+@pytest.mark.slow
 def test_a_file_that_is_unfit_to_hand_over_is_not_quoted(sorter):
     root, secret = sorter.repo.root, "-".join(["hush", "9f3a1c7e", "5b2d8046"])
     (root.parent / "private.md").write_text("red-moon")

@@ -32,6 +32,7 @@ def test_each_of_the_38_controls_has_its_decision_and_no_reason_is_made_up(sorte
     assert f'"{ISO}/A.2.3: {{applicable: REASON}}"' in run.err and ".yaml" not in text
 
 
+@pytest.mark.slow
 def test_with_a_reason_for_each_control_it_is_no_draft(sorter):
     numbers = set(re.findall(r"(?m)^\| (A[.\d]+)", sorter.text("soa"))) - {"A.2.2", "A.10.3"}
     sorter.add(
@@ -41,6 +42,7 @@ def test_with_a_reason_for_each_control_it_is_no_draft(sorter):
     assert "DRAFT" not in run.out and run.err == ""
 
 
+@pytest.mark.slow
 def test_the_status_follows_the_evidence(sorter):
     sorter.write("policy.pdf", "%PDF-1.7")
     sorter.review(f"{ISO}/A.2.2", "--attach", "policy.pdf", note="The board approved it.")
@@ -62,6 +64,7 @@ def test_the_status_follows_the_evidence(sorter):
     assert row(text, "Not implemented")[1] == "3"
 
 
+@pytest.mark.slow
 def test_an_exclusion_that_a_risk_or_a_failure_speaks_against_is_a_contradiction(sorter):
     sorter.review(f"{ISO}/A.3.3", result="failed", note="Nobody reads the inbox.")
     for id in ("A.7.4", "A.3.3"):
@@ -94,6 +97,7 @@ def test_a_risk_cannot_rely_on_a_part_for_agents_that_is_ruled_out(sorter):
     assert "- A.4.4 is excluded for agents, but the risk bias relies on that." in text
 
 
+@pytest.mark.slow
 def test_a_review_of_only_some_files_says_so(sorter):
     cells = row(sorter.review(f"{ISO}/A.4.2", "--inputs", "docs/guide.md").text("soa"), "A.4.2 ")
     assert cells[2] == "Implemented" and "It covers only docs/guide.md." in cells[3]
@@ -109,6 +113,7 @@ def test_without_the_standard_there_is_no_statement(folder):
     assert run.status == 2 and f'Add {ISO} to "standards"' in run.err
 
 
+@pytest.mark.slow
 def test_the_workbook_has_a_row_for_each_control_and_no_formula(sorter):
     sorter.add("zag-audit.yaml", f"  {ISO}/A.2.3: {{applicable: '=SUM(1,2) is our reason'}}")
     sorter.add(".workspace/risks.yaml", "  - {id: '=1+1', statement: It adds., treatment: open}")

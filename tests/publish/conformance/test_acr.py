@@ -33,6 +33,7 @@ def openacr_rows(report):
     }
 
 
+@pytest.mark.slow
 def test_each_status_has_its_level_and_remarks(shop):
     waiver = {
         "requirement": "wcag-2.2/2.1.1",
@@ -75,6 +76,7 @@ def test_each_status_has_its_level_and_remarks(shop):
     assert "Renewal, without a full test, of 1 requirement by Web team" in text
 
 
+@pytest.mark.slow
 def test_a_scans_failure_is_partial_only_on_few_pages_and_with_a_persons_answer(shop):
     shop.attest("2.4.4").attest("3.1.1").attest("1.3.1", "failed", "No table has headers.")
     shop.scan(4, {"few": ("2.4.4", 2), "most": ("3.1.1", 3), "alone": ("2.4.2", 1), "both": ("1.3.1", 1)})
@@ -116,6 +118,7 @@ def test_our_own_scan_is_reported_and_finds_no_fault_in_the_documents(shop):
     assert run.status == 0, run.out + run.err
 
 
+@pytest.mark.slow
 def test_a_rules_failure_is_told_with_no_id_or_file_and_adds_no_row_of_level_aaa(shop):
     shop.repo.write("docs/a.md", "# Help\n\n![](a.png)\n\nSee [click here](a.md).\n").run("check", "--record")
     rows = shop.rows()
@@ -139,6 +142,7 @@ def test_a_pages_name_holds_nothing_private():
     ]
 
 
+@pytest.mark.slow
 def test_a_full_audit_is_no_draft_until_a_claimed_row_is_not_evaluated(shop):
     run = shop.audit().run("export", "acr")
     assert (
@@ -150,6 +154,7 @@ def test_a_full_audit_is_no_draft_until_a_claimed_row_is_not_evaluated(shop):
     assert "marked as a draft" in run.err and "project.version, project.description" in run.err
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("standards", "edition", "criteria", "clause"),
     [

@@ -37,6 +37,7 @@ def test_with_no_facts_each_mandatory_part_is_there_and_marked(repo):
     assert "accessibility.statement.authority in zag-audit.yaml" in run.err
 
 
+@pytest.mark.slow
 def test_fully_compliant_needs_every_requirement_met_and_no_exception(shop):
     shop.audit(ids=[f"wcag-2.2/{number}" for number in CRITERIA[1:]])
     assert status(shop) == []
@@ -53,12 +54,14 @@ def test_fully_compliant_needs_every_requirement_met_and_no_exception(shop):
     assert status(shop) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("failures", "word"), [(27, "partially"), (28, "not")])
 def test_partially_compliant_needs_most_requirements_met(shop, failures, word):
     text = shop.audit("It is so.", failed=CRITERIA[:failures]).text("eu-statement")
     assert status(shop) == [word] and "- Non-text Content (WCAG 1.1.1). It is so." in text
 
 
+@pytest.mark.slow
 def test_a_failure_among_open_questions_gives_no_status(shop):
     text = shop.attest("2.1.1", "failed", "The menu needs a mouse.").text("eu-statement")
     assert status(shop) == [] and "The menu needs a mouse." in text and "may be problems" in text

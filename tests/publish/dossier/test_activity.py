@@ -42,6 +42,7 @@ def imported(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_a_run_of_zag_is_known_in_full(repo):
     workspace(repo, FILES, PRIVATE, rule("commands", ask=["process.execute"]))
     edit = call("edit", path="private/plan.txt", old_string="red", new_string="x")
@@ -64,6 +65,7 @@ def test_a_run_of_zag_is_known_in_full(repo):
     assert (card(repo)["changes"], card(repo)["commits"]) == (["1"], ["none"])
 
 
+@pytest.mark.slow
 def test_an_approval_names_its_person_and_a_command_leaves_the_changes_unknown(repo):
     ask(workspace(repo, FILES, COMMANDS), [call("bash", command="true")])
     answer = {"type": "approval.answered", "actor": "person:me", "run": 2, "decisions": [], "approved": True}
@@ -75,6 +77,7 @@ def test_an_approval_names_its_person_and_a_command_leaves_the_changes_unknown(r
     assert session["files_changed"] is None and card(repo)["changes"] == ["not known"]
 
 
+@pytest.mark.slow
 def test_a_commit_that_zag_makes_for_an_agent_is_listed(repo):
     repo.write(".workspace/settings.toml", "[git]\nsync = true\n")
     workspace(repo, FILES, rule("git", allow=["git.read", "git.commit"]))
@@ -97,6 +100,7 @@ def test_what_a_transcript_does_not_say_is_not_known(imported):
     assert "at least $2.00" in text and "not known" in text and "none" not in text
 
 
+@pytest.mark.slow
 def test_the_card_sums_up_the_logs_and_says_nothing_only_where_it_knows(imported):
     rows = card(imported)
     assert rows["sessions"] == ["2 sessions of claude-code, run by an unknown person"]
@@ -109,6 +113,7 @@ def test_the_card_sums_up_the_logs_and_says_nothing_only_where_it_knows(imported
     assert card(imported)["changes"] == ["not known"]
 
 
+@pytest.mark.slow
 def test_a_hook_alone_knows_the_person_and_what_ran_but_no_cost(repo):
     session = ClaudeSession(workspace(repo), "one", hooked=True)
     session.write("a.txt").write("declined.txt", error=True, output=DECLINED).read("private/plan.txt")

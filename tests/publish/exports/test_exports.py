@@ -351,6 +351,7 @@ def attested_digest(repo):
     return next(line["inputs"]["digest"] for line in lines if line.get("type") == "attestation")
 
 
+@pytest.mark.slow
 def test_securesystemslib_accepts_the_signature_and_no_other_payload(rich, tmp_path):
     from securesystemslib.dsse import Envelope
     from securesystemslib.exceptions import VerificationError
@@ -396,6 +397,7 @@ def test_the_body_of_the_card_leaves_out_what_is_missing_and_keeps_text_as_text(
     assert [word for word in ("Developed by", "drift", "fairness") if word in body] == []
 
 
+@pytest.mark.slow
 def test_a_licence_that_the_hub_may_not_know_is_exported_as_other(folder):
     folder.write(".workspace/system.yaml", "{licence: MIT, model: {licence: Acme Terms 1.0}}")
     card = card_of(folder.run("export", "model-card"))

@@ -17,6 +17,7 @@ def write(repo):
     return run
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     "saved",
     [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.rstrip("\n")],
@@ -44,6 +45,7 @@ def test_the_section_is_updated_where_the_team_put_it(repo):
     assert body.count("\nold\n") == 1 and figures(repo.read("README.md")) == [("letters", "f1", 0.8)]
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     "metadata",
     [
@@ -76,6 +78,7 @@ def test_any_layout_of_the_metadata_gains_and_loses_results(repo, metadata):
     assert all(kept in text for kept in re.findall(r"#.*|license: mit|\|\n  two\n  lines", metadata))
 
 
+@pytest.mark.slow
 def test_writing_keeps_the_measures_current_and_a_stale_one_leaves_the_card(repo):
     with_card(repo).write("model.py", "1").commit()
     record(repo, measure("f1", 0.8), measure("recall", 0.7), measure("f1", 0.6, dataset="new"))
@@ -97,6 +100,7 @@ def test_a_failed_run_gives_no_result_and_changes_nothing(repo):
     assert repo.read("README.md") == CARD
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("theirs", "ours"),
     [
@@ -149,6 +153,7 @@ def test_a_card_must_be_a_markdown_file_of_the_repository(repo, path):
     assert run.status == 2 and path in run.err
 
 
+@pytest.mark.slow
 def test_a_card_that_the_shell_has_emptied_is_named(repo):
     run = with_card(repo).sh("sh", "-c", "zag-audit export model-card > README.md")
     assert run.status == 2 and "use --write" in run.err
@@ -181,6 +186,7 @@ def test_huggingface_hub_reads_back_the_same_results(repo, model):
     assert len(headings) == len(set(headings)) == 2
 
 
+@pytest.mark.slow
 def test_each_of_several_models_has_its_own_card(repo):
     repo.write(
         ".workspace/system.yaml", "model: [{name: a, card: a/README.md}, {name: b, card: b/README.md}]"
@@ -201,6 +207,7 @@ def test_each_of_several_models_has_its_own_card(repo):
     assert values == ["0.25", "0.75"]
 
 
+@pytest.mark.slow
 def test_a_baseline_in_the_same_report_stays_off_the_card(repo):
     both = measure("f1", 0.8, model="sorter"), measure("f1", 0.3, model="other")
     write(record(with_card(repo), *both))
@@ -210,6 +217,7 @@ def test_a_baseline_in_the_same_report_stays_off_the_card(repo):
     assert repo.read("README.md") == "It has no name.\n"
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("metric", "theirs", "value", "unit", "expected"),
     [
@@ -231,6 +239,7 @@ def test_a_new_value_keeps_the_scale_of_the_old_figure(repo, metric, theirs, val
     assert write(repo).out == "README.md is up to date\n" and repo.check("--select", "card").status == 0
 
 
+@pytest.mark.slow
 def test_a_variant_has_the_type_of_its_metric_and_replaces_no_plain_figure(repo):
     variants = [measure("f1,strict", 0.8), measure("f1,loose", 0.9), measure("f1,loose", 0.7, group="fr")]
     write(record(with_card(repo), *variants))
@@ -242,6 +251,7 @@ def test_a_variant_has_the_type_of_its_metric_and_replaces_no_plain_figure(repo)
     assert now == {"f1,strict": 0.9, "f1,loose": 0.8}
 
 
+@pytest.mark.slow
 def test_writing_through_a_link_keeps_the_measures_current(repo):
     with_card(repo).write("docs/card.md", CARD)
     (repo.root / "README.md").unlink()

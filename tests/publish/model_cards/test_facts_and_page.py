@@ -33,6 +33,7 @@ def test_the_hubs_unfilled_template_states_no_fact(repo):
     assert declared(with_card(repo, str(ModelCard.from_template(ModelCardData())))) == {}
 
 
+@pytest.mark.slow
 def test_the_page_leads_with_the_purpose_and_draws_each_group_to_scale(repo):
     with_card(repo).write(
         ".workspace/metrics.yaml", "metrics: [{name: f1, direction: higher, threshold: 0.7}]"

@@ -120,6 +120,7 @@ def test_wrong_arguments_to_notebook_write_nothing(folder, arguments, message):
     assert message in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", ["report --out pack --notebooks", "notebook --open"])
 def test_without_the_extra_the_error_gives_the_install_command(folder, arguments):
     script = "import sys; sys.modules.update(altair=None, vl_convert=None)\n"
@@ -281,6 +282,7 @@ def test_a_cell_that_fails_names_its_notebook_its_place_and_the_cause(run_cells,
     assert caught.value.message == f'The notebook "risks" failed in cell 2. {cause}'
 
 
+@pytest.mark.slow
 def test_no_kernel_works_inside_the_repository(repo):
     (repo.root / "tmp").mkdir()
     run = repo.run("notebook", "--open", env={"TMPDIR": str(repo.root / "tmp")})

@@ -228,6 +228,7 @@ def test_a_register_that_the_config_names_must_exist(repo):
     assert run.status == 2 and "docs/register.csv" in run.out + run.err
 
 
+@pytest.mark.slow
 def test_init_finds_the_register_and_no_template_or_data_set(repo):
     repo.write("docs/AI Risk Register.xlsx", grouped_workbook()).write("docs/~$AI Risk Register.xlsx", "lock")
     repo.write("risk-register-template.csv", PLAIN.partition("\n")[0]).write("data/credit_risk.csv", PLAIN)

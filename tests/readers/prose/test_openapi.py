@@ -80,6 +80,7 @@ def test_json_has_the_same_findings(repo, indent):
     assert marked(bare, lint(repo, "shop.json")) == text
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None)
 @given(
     st.lists(st.sampled_from([*" \n\t'\"é😀\xa0\u2028:#u", "\n\n", "a b", "\\ "]), max_size=25).map("".join),
@@ -97,6 +98,7 @@ def test_any_style_of_string_maps_back(before, style, unicode):
     assert document.flat.span(at, at + 6) == (source.index("needle"), source.index("needle") + 6)
 
 
+@pytest.mark.slow
 def test_only_files_that_the_config_names_and_their_parts_are_read(repo):
     said = "description: We utilize it.\n"
     paths = (

@@ -51,6 +51,7 @@ def test_prose_and_knowledge_agree_on_what_is_front_matter(repo, top, is_front_m
     assert len(repo.write("a.md", text).lint(".", *WORD).places) == (not is_front_matter)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.recursive(

@@ -123,6 +123,7 @@ def test_a_rule_file_may_have_a_byte_order_mark_and_windows_lines(tmp_path):
     assert build_matcher(rule, Context()).run(["b", "b a"]) == [(1, (2, 3, "x", ()))]
 
 
+@pytest.mark.slow
 def test_a_runaway_pattern_is_stopped_and_named_and_other_rules_go_on(monkeypatch):
     monkeypatch.setattr(time_limit, "TIMEOUT_SECONDS", 0.05)
     context, texts = Context(), ["a" * 60 + "! fine"]
@@ -165,6 +166,7 @@ def test_literals_know_word_edges_digits_spaces_and_repeats(source, spared, kept
     assert held == [False, True]
 
 
+@pytest.mark.slow
 def test_folding_joins_all_letters_that_a_pattern_takes_as_equal():
     cased = "".join(c for c in map(chr, range(sys.maxunicode // 8)) if c.lower() != c or c.upper() != c)
     for letter in cased:
@@ -195,6 +197,7 @@ def joined_matches(pattern, text):
         start = max(match.end(), match.start() + 1)
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("seed", range(4))
 def test_the_prefilter_never_changes_a_result(seed):
     chance, prefilter, matches, filtered = random.Random(seed), Prefilter(), 0, 0

@@ -316,6 +316,7 @@ def test_each_level_and_kind_has_its_wcag_threshold(repo, grey, flags, status):
 channels = st.integers(0, 255).map(lambda part: part / 255)
 
 
+@pytest.mark.slow
 @given(st.builds(Color, channels, channels, channels), st.builds(Color, channels, channels, channels))
 def test_a_suggestion_passes_as_written_and_no_ratio_is_rounded_up(text, background):
     assert float(notation.format_ratio(contrast(text, background))) <= contrast(text, background) + 1e-14

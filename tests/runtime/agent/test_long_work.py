@@ -27,6 +27,7 @@ def is_summary_request(request):
     return "You sum up" in json.dumps(request)
 
 
+@pytest.mark.slow
 def test_a_session_keeps_its_own_history_and_sees_no_other(work):
     ask(work, [call("read", path="notes.txt"), say("Noted.")], "--session", "a", "The word is plum.")
     unnamed = ask(work, [], "The word is pear.").json["session"]
@@ -66,6 +67,7 @@ def test_a_session_resumes_after_a_kill_in_the_middle_of_a_call(work, ending):
     assert work.sh("zagd", "verify").status == 0
 
 
+@pytest.mark.slow
 def test_two_concurrent_runs_of_one_session_leave_a_consistent_history(work):
     ask(work, [], "--session", "a", "First.")
     both_asked = threading.Barrier(2, timeout=60)
@@ -154,6 +156,7 @@ def pages(repo, count):
     return [call("read", path=f"{number}.txt") for number in range(count)]
 
 
+@pytest.mark.slow
 def test_old_results_shrink_with_their_age(work):
     run = ask(work, pages(work, 8), "--context-limit", "10000", "Read all.")
     sizes = list(map(len, run.results))

@@ -152,6 +152,7 @@ def test_status_counts_a_suspended_command_as_unfinished(space):
     assert blocks == {"passed": 0, "failed": 0, "unfinished": 1}
 
 
+@pytest.mark.slow
 def test_damage_shows_in_the_status_and_in_a_remote_search(space):
     space.add(note("a"))
     space.log.write_bytes(space.log.read_bytes() + b"rubbish\n")
@@ -162,6 +163,7 @@ def test_damage_shows_in_the_status_and_in_a_remote_search(space):
     assert "failed to verify" in space.zagd("history", "--socket", space.socket).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_the_server_is_private_unseen_by_git_and_ends_cleanly(space, stop):
     server = space.serve()
@@ -303,6 +305,7 @@ def test_a_client_past_the_limit_gets_an_error(space):
     assert f"has {MAX_CLIENTS} clients" in space.zagd("status", "--socket", SOCKET).err
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_follower_gets_each_exact_line_once(space, through):
     space.add(note("one"), note("zwölf \u2028", shape=[{"reply": "done"}]))
@@ -326,6 +329,7 @@ def test_a_follower_starts_at_the_end_or_at_a_number_yet_to_come(space):
     assert firsts == [space.lines()[2], space.lines()[4]]
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_follower_is_told_where_a_recovery_cut_the_log(space, through):
     space.add(note("kept"), note("spoilt"), note("lost"))

@@ -200,6 +200,7 @@ def test_changes_to_named_files_are_found_even_if_git_stalls(work, monkeypatch):
 # zag git start
 
 
+@pytest.mark.slow
 def test_start_fast_forwards_around_unsaved_work(work, other):
     publish(other, "a", "theirs")
     work.write("b", "staged").git("add", "b")
@@ -218,6 +219,7 @@ def test_start_merges_and_rewrites_nothing(work, other):
     assert (work.git("rev-parse", "HEAD^"), work.read("b")) == (mine, "unsaved")
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("mine", "words"),
     [
@@ -239,6 +241,7 @@ def test_a_start_that_cannot_merge_changes_nothing(work, other, mine, words):
     assert not (work.root / ".git/MERGE_HEAD").exists()
 
 
+@pytest.mark.slow
 def test_a_new_repository_starts_commits_and_gains_an_upstream(repo):
     assert (
         zag(repo, "start").out
@@ -296,6 +299,7 @@ def test_a_second_save_does_not_commit_what_the_first_left_out(work):
     assert saved(work, "second")["commit"] is None
 
 
+@pytest.mark.slow
 def test_with_no_agent_the_task_is_what_changed_since_the_start(work):
     work.write("b", "mine").write("notes", "notes").write(".env", "key")
     assert "Name the files" in zag(work, "progress", "m", status=2).err
@@ -306,6 +310,7 @@ def test_with_no_agent_the_task_is_what_changed_since_the_start(work):
     assert saved(work, "m")["files"] == last_commit(work) == [".gitignore", "a", "new"]
 
 
+@pytest.mark.slow
 def test_paths_are_literal_and_start_at_the_current_folder(work):
     for name in ("sub/*", "sub/x", "sub/-f", "sub/:!x"):
         work.write(name, "1")
@@ -317,6 +322,7 @@ def test_paths_are_literal_and_start_at_the_current_folder(work):
         assert words in zag(work.write(".env", "1"), "progress", "m", path, status=2).err
 
 
+@pytest.mark.slow
 def test_a_long_list_of_files_is_committed_whole(work):
     agent(work, "for n in $(seq 150); do echo $n >a-name-that-is-long-enough-to-count-$n; done")
     assert len(saved(work, "m")["files"]) == len(last_commit(work)) == 150

@@ -109,6 +109,7 @@ def test_cursor_is_answered_as_itself_when_it_runs_the_hook_of_claude_code(proje
     assert project.sh("zag", "hook", "claude-code", stdin=sent).json["permission"] == "deny"
 
 
+@pytest.mark.slow
 def test_the_log_holds_the_commits_and_no_prompt_output_or_contents(project):
     calls = [
         ("Write", {"file_path": "a.txt", "content": "PRIVATE"}),
@@ -203,6 +204,7 @@ def test_a_nested_repository_with_a_trusted_policy_does_not_replace_the_projects
     assert "fs.read payroll/a.csv" in project.sh("zag", "hook", agent, stdin=sent, **place).out
 
 
+@pytest.mark.slow
 def test_twenty_calls_at_once_lose_nothing(project):
     pipes = {"stdin": subprocess.PIPE, "cwd": project.root, "env": project.env}
     hooks = [subprocess.Popen(["zag", "hook", "claude-code"], **pipes) for _ in range(20)]

@@ -126,6 +126,7 @@ EVERYDAY = [
 ]
 
 
+@pytest.mark.slow
 def test_everyday_work_passes(project):
     calls = [*EVERYDAY, f"cat {project.root.parent}/way/src/a.py"]
     answers = {str(call): answer(call) if isinstance(call, str) else answer(*call) for call in calls}
@@ -134,12 +135,14 @@ def test_everyday_work_passes(project):
     assert not (audit.mismatches or audit.undecided)
 
 
+@pytest.mark.slow
 def test_the_first_policy_refuses_no_everyday_work(project):
     trusting(project, starter_text()).commit()
     assert len(not_refused(EVERYDAY)) == len(EVERYDAY), set(map(str, EVERYDAY)) - not_refused(EVERYDAY).keys()
     assert answer("Grep", {"pattern": "text"}) == answer("Read", {"file_path": "src/a.py"}) == ""
 
 
+@pytest.mark.slow
 def test_a_denied_file_is_out_of_reach_of_links_globs_and_searches(project, monkeypatch):
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
     calls = [
@@ -375,6 +378,7 @@ def test_a_search_is_refused_once_git_no_longer_ignores_the_denied_file(project)
     assert answer("rg -g '!*.key' text") == ""
 
 
+@pytest.mark.slow
 def test_no_agent_changes_the_hooks_own_files(project, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(project.root / "moved"))
     own = [
