@@ -25,6 +25,18 @@ def forged(self, name, value):
 Cache.write = forged
 main()
 """
+EDIT_MEANWHILE = """
+from pathlib import Path
+from zag_audit.core.cache import Cache
+from zag_audit.cli.audit.main import main
+read = Cache.read
+def late(self, name, shape):
+    if name.startswith("findings"):
+        Path("../x.dic").write_text("1\\ngadget\\n")
+    return read(self, name, shape)
+Cache.read = late
+main()
+"""
 
 
 @pytest.fixture
@@ -151,3 +163,39 @@ def test_standard_input_and_fixes_leave_the_files_own_findings(docs):
     assert run(docs, "lint") == expected
     docs.run("lint", "--fix")
     assert expected != run(docs, "lint") == run(docs, "lint", "--no-cache")
+
+
+@pytest.fixture
+def spelling(docs):
+    """A repository whose one Vale rule looks for the dictionary "x" in DICPATH."""
+    docs.write(".vale.ini", "StylesPath = s\n[*]\nBasedOnStyles = House\n").config("prose: {vale: .vale.ini}")
+    return docs.write("s/House/Spell.yml", "extends: spelling\nmessage: No %s.\ndictionaries: [x]")
+
+
+def test_a_dictionary_counts_while_it_is_half_there_and_when_a_link_leads_to_it(spelling):
+    (link := spelling.root.parent / "link").symlink_to(spelling.root)
+    spelling.env["DICPATH"] = str(link / "words")
+    outputs = {run(spelling, "lint").out}
+    for name, text in (("x.aff", "SET UTF-8\n"), ("x.dic", "1\nzorbs\n"), ("x.dic", "1\ngadget\n")):
+        cached = run(spelling.write(f"words/{name}", text), "lint")
+        assert cached == run(spelling, "lint", "--no-cache")
+        outputs.add(cached.out)
+    assert len(outputs) == 4
+
+
+def test_nothing_is_kept_if_a_dictionary_outside_changes_during_the_run(spelling):
+    spelling.write("../x.aff", "SET UTF-8\n").write("../x.dic", "1\nzorbs\n")
+    spelling.env["DICPATH"] = str(spelling.root.parent)
+    time.sleep(0.02)
+    assert spelling.sh(sys.executable, "-c", EDIT_MEANWHILE, "lint").status == 1
+    spelling.write("../x.dic", "1\nzorbs\n")
+    assert run(spelling, "lint") == run(spelling, "lint", "--no-cache")
+
+
+def test_a_package_that_is_added_to_any_folder_of_the_import_path_empties_the_cache(docs):
+    docs.env["PYTHONPATH"] = str(docs.root.parent / "target")
+    time.sleep(0.02)
+    docs.sh(sys.executable, "-c", FORGE, "check")
+    assert run(docs, "check").rules == []
+    docs.write("../target/speller-1.0.dist-info/METADATA", "Name: speller\nVersion: 1.0\n")
+    assert "prose/complex-word" in run(docs, "check").rules

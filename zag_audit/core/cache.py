@@ -148,8 +148,8 @@ def _installation() -> str | None:
     try:
         folders = (Path(__file__).parent.parent, DATA / "vocab", DATA / "standards")
         stamps = sorted(stamp for folder in folders for stamp in _stamps(str(folder)))
-        listed = (os.listdir(each) for each in sys.path if each.endswith("-packages") and Path(each).is_dir())  # noqa: PTH208
-        packages = [sorted(name for name in names if name.endswith("-info")) for names in listed]
+        listed = (os.listdir(each) for each in sys.path if each and Path(each).is_dir())  # noqa: PTH208
+        packages = [name for names in listed for name in sorted(names) if name.endswith("-info")]
     except OSError:
         return None
     if _IMPORTED_AT < stamps[-1][0] <= time.time_ns():

@@ -72,7 +72,7 @@ def examine_changed(
             is_settled = name in project.buffers or _is_older_than_run(project, name)
             if is_settled and (text := digests[name]) and (encoded := outcomes[name].encoded()):
                 new[name] = text, encoded
-        if new and all(_is_older_than_run(project, path) for path in _sources(project, checks)):
+        if new and _settings_digest(project, checks) == settings:
             old = {name: entry for name, entry in kept.documents.items() if name not in new}
             project.cache.write(slot, _Outcomes(settings, _within_limit(project, new | old)))
     return [outcomes[name] for name in names]

@@ -19,6 +19,7 @@ from zag_audit.readers.prose.vale.matcher import Context
 from zag_audit.readers.prose.vale.rules import Rule
 
 _AFFIXES = {"noun": "/SM", "verb": "/SMDG", "name": "/M", "plain": ""}  # the flags of SCOWL's affix file
+_NO_EXTRA = 'Spelling needs Hunspell and a dictionary: run "pip install chunspell spylls".'
 
 
 class MissingDictionaryError(ZagError):
@@ -58,6 +59,12 @@ class WordSources:
     def files(self) -> list[Path]:
         return [*(file for dictionary in self.dictionaries for file in dictionary), *self.word_lists]
 
+    @property
+    def paths(self) -> list[str]:
+        """The paths of the files that are named by a place under the root, relative to that."""
+        paths = (Path(os.path.relpath(file, self._root)) for file in self.files)
+        return [path.as_posix() for path in paths if ".." not in path.parts]
+
     def spellers(self) -> list["Speller"]:
         """Load each dictionary, the team's own first. Raise `MissingDictionaryError` without the extra."""
         self._installed("hunspell")
@@ -67,7 +74,9 @@ class WordSources:
     def digest(self) -> str:
         """Return a digest of the words that come from outside the repository, and so from no listed file."""
         root = self._root.resolve()
-        outside = [self._read(file) for file in self.files if not file.resolve().is_relative_to(root)]
+        listed = {(root / path).resolve() for path in self.paths}
+        inside = {file for file in listed if file.is_relative_to(root)}
+        outside = [self._read(file) for file in self.files if file.resolve() not in inside]
         parts = [*outside, *(self._default() if self.uses_default else ())]
         return sha256(b"\0".join(part.replace(b"\r\n", b"\n") for part in parts)).hexdigest()
 
@@ -84,8 +93,7 @@ class WordSources:
         """Return the folder of a package of the extra, without an import."""
         if (found := find_spec(package)) and found.submodule_search_locations:
             return Path(found.submodule_search_locations[0])
-        message = 'Spelling needs Hunspell and a dictionary: run "pip install chunspell spylls".'
-        raise MissingDictionaryError(message, 'That is the extra "spelling".', self._rule.location)
+        raise MissingDictionaryError(_NO_EXTRA, 'That is the extra "spelling".', self._rule.location)
 
     def _read(self, file: Path) -> bytes:
         try:
@@ -115,19 +123,18 @@ class WordSources:
 def word_files(rule: Rule, context: Context) -> list[str]:
     """Return the files under the root from which a rule knows words, so that its evidence follows them."""
     try:
-        files = WordSources(rule, context).files if rule.extends == "spelling" else []
+        return WordSources(rule, context).paths if rule.extends == "spelling" else []
     except ZagError:
         return []  # the rule reports that when it runs
-    paths = (Path(os.path.relpath(file, context.root)) for file in files)
-    return [path.as_posix() for path in paths if ".." not in path.parts]
 
 
 def word_digest(rule: Rule, context: Context) -> str:
     """Return a digest of the words that a rule knows from outside the root, or "" if it is no such rule."""
     try:
         return WordSources(rule, context).digest() if rule.extends == "spelling" else ""
-    except ZagError:
-        return "missing"  # so no evidence that was recorded with the dictionary is current
+    except ZagError as error:
+        # No result with the dictionary is current then, and nor is one that names another missing file.
+        return "missing" if error.message == _NO_EXTRA else f"missing: {error.message}"
 
 
 def _dicpath() -> list[Path]:
