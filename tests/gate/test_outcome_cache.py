@@ -112,6 +112,7 @@ def edits(repo, pick):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))])
 def test_random_edits_give_the_same_output_with_and_without_the_cache(docs, seed):
     chance = random.Random(seed)
@@ -128,6 +129,7 @@ def test_random_edits_give_the_same_output_with_and_without_the_cache(docs, seed
     assert len(outputs) > len(kinds) * 0.7 and cached_files(docs)
 
 
+@pytest.mark.slow
 def test_a_forged_cache_reaches_neither_a_recording_nor_a_release(docs):
     time.sleep(0.02)
     assert docs.sh(sys.executable, "-c", FORGE, "check").status == 1
@@ -156,6 +158,7 @@ def test_a_waiver_ends_on_its_day_though_no_file_changes(docs):
     assert [run(docs, "check", "--as-of", day).status for day in ("2030-01-01", "2030-01-02")] == [0, 1]
 
 
+@pytest.mark.slow
 def test_standard_input_and_fixes_leave_the_files_own_findings(docs):
     expected = run(docs, "lint")
     docs.run("lint", "filler.md", "-", "--stdin-name", "a.md", stdin=b"It works.")

@@ -16,6 +16,7 @@ def editor(repo):
         yield editor
 
 
+@pytest.mark.slow
 def test_unsaved_text_gets_the_findings_of_the_command_line(repo, editor):
     repo.write("a.md", "Fine.\n").write("vocab/concepts.yaml", CONCEPTS)
     text = "# Title\n\n### Deep\n\nWe utilize the logbook in order to see [here](x.md).\n"
@@ -57,6 +58,7 @@ def test_a_fix_that_the_guards_refuse_is_not_offered(editor):
     assert editor.actions("a.md", found.range, ["source.fixAll"]) == {}
 
 
+@pytest.mark.slow
 def test_an_ignore_comment_fits_its_format_and_works_only_with_a_reason(editor):
     for name, marked in (
         ("a.md", "# Title\r\n\r\n<!-- @ -->\r\nIt is so.\r\nWe utilize the tool.\r\n"),

@@ -198,6 +198,7 @@ def installed_command(project):
     return entry(data(project, CODEX), "PreToolUse")["command"]
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish"])
 def test_the_installed_command_passes_the_answer_on_in_each_shell(project, shell):
     if not shutil.which(shell):
@@ -273,6 +274,7 @@ def test_install_and_the_doctor_name_a_setting_that_switches_the_hook_off(projec
     assert result == "fails" and shown in detail
 
 
+@pytest.mark.slow
 def test_the_doctor_shows_which_agents_are_covered(project):
     assert doctor(project.write(CURSOR, "not JSON"), "cursor")[0] == "absent"
     project.write("../home/.claude/settings.json", '{"disableAllHooks": true}')

@@ -234,6 +234,7 @@ def test_the_keys_of_other_agents_files_get_a_hint(repo):
     assert "in one list" in complaints and 'name it in "variables"' in complaints
 
 
+@pytest.mark.slow
 def test_a_run_with_no_server_imports_neither_the_mcp_sdk_nor_asyncio(repo):
     imports = ask(trust(repo), [], env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "runtime.agent.loop" in imports and "mcp" not in imports and "asyncio" not in imports

@@ -139,6 +139,7 @@ def test_new_kinds_of_event_and_block_do_no_harm(claude):
     assert claude.heard == ["yes"]
 
 
+@pytest.mark.slow
 @given(st.sampled_from([b"\n", b"\r", b"\r\n"]), st.lists(st.integers(0, 70)))
 def test_a_stream_reads_the_same_wherever_it_is_cut(ending, places):
     whole = ending.join(
@@ -205,6 +206,7 @@ def test_thoughts_go_back_only_to_their_own_protocol(gpt, claude):
         assert "Hmm" not in server.sent
 
 
+@pytest.mark.slow
 def test_each_service_gets_its_own_header_and_limit(gpt, claude):
     from anthropic._constants import ANTHROPIC_API_VERSION
 

@@ -651,6 +651,7 @@ def test_a_command_can_be_stopped_as_it_starts(box):
     assert process.wait(0) == 137
 
 
+@pytest.mark.slow
 @CONFINED
 def test_commands_die_with_a_killed_host(box):
     code = f"""

@@ -185,6 +185,7 @@ def test_ctrl_c_job_control_and_resizing_reach_the_command(term, shell):
     assert facts(found)[-1] == ("stty size", 0, "31 101\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shell", [installed("zsh")])
 def test_zsh_keeps_its_own_folder_of_files(home, term, shell):
     (home / "dots").mkdir()
@@ -248,6 +249,7 @@ def test_no_secret_is_stored_whether_wrapped_coloured_or_typed_unseen(repo, term
         assert part.encode() not in stored(repo)
 
 
+@pytest.mark.slow
 def test_neither_a_file_of_marks_nor_a_replay_of_the_terminal_makes_a_block(repo, term):
     screen = term()
     screen.enter("echo real")
@@ -257,6 +259,7 @@ def test_neither_a_file_of_marks_nor_a_replay_of_the_terminal_makes_a_block(repo
     assert facts(screen.leave()) == [("echo real", 0, "real\n"), ("cat replay forged; echo end", 0, "end\n")]
 
 
+@pytest.mark.slow
 def test_a_file_that_a_quick_command_writes_counts_as_changed(repo, term):
     repo.write("source", "text")
     os.utime(repo.root / "source", (0, 0))
@@ -265,6 +268,7 @@ def test_a_file_that_a_quick_command_writes_counts_as_changed(repo, term):
     assert screen.leave()[0]["files"] == {"source": "named", "copy": "changed"}
 
 
+@pytest.mark.slow
 def test_a_file_that_a_stopped_editor_saves_counts_as_changed_by_fg(repo, term):
     repo.write("notes", "")
     os.utime(repo.root / "notes", (0, 0))
@@ -288,6 +292,7 @@ def test_long_output_keeps_its_ends_and_records_the_cut(repo, term, start):
     assert block["output_bytes"] > 588_000
 
 
+@pytest.mark.slow_but_first
 @every_shell
 def test_a_secret_that_the_shell_exports_later_is_not_stored(repo, term, shell):
     repo.write("keys", "export MY_TOKEN=Zebra4x9q8w7\n")
@@ -310,6 +315,7 @@ def test_a_job_stopped_by_ctrl_z_is_recorded_as_unfinished(repo, term, shell):
     assert repo.sh("zag", "history", "--format", "json").json["blocks"][0]["status"] == "unfinished"
 
 
+@pytest.mark.slow
 def test_what_was_shown_before_clear_stays_in_the_block(repo, term):
     screen = term()
     screen.enter("echo before; clear; echo after")
@@ -372,6 +378,7 @@ def test_a_crash_restores_the_terminal(repo, terminal):
     assert events(repo)[-1]["type"] == "session.ended"
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize(
     ("trouble", "warning"),
     [

@@ -193,6 +193,7 @@ def test_paging_needs_the_policy_and_shows_no_secret(repo):
     assert "ab" * 900 in found and "k3Jd81hQz0pLw7" not in found
 
 
+@pytest.mark.slow
 def test_a_setting_turns_compression_off(work):
     work.write(".workspace/settings.toml", "[agent]\ncompress-output = false\n")
     assert results(work, bash("seq 9000"), flags=ROOMY)[0].split() == [str(n) for n in range(1, 9001)]
@@ -294,6 +295,7 @@ def test_reads_run_in_parallel_and_a_write_waits_for_them(work):
     assert_clean_audit(work)
 
 
+@pytest.mark.slow
 def test_a_redirect_to_a_file_is_not_a_read(work):
     run = ask(work, [calls(bash("sleep 0.2 && echo new > notes.txt"), call("read", path="notes.txt"))])
     assert run.results[1] == "new\n"

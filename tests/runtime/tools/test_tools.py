@@ -54,6 +54,7 @@ def test_an_edit_changes_one_place_or_none(work):
     assert (work.root / "a.txt").read_bytes() == b"\xef\xbb\xbfx = 2\r\ny = 1\r\ncaf\xe9\r\n"
 
 
+@pytest.mark.slow
 def test_read_is_never_compressed_and_pages_a_long_file(work):
     source = "# a comment\n\n\n\nsame\nsame\nsame\n" * 1000
     work.write("a.py", source).write("long.txt", "".join(f"line {n}\n" for n in range(1, 30_001)))
@@ -126,6 +127,7 @@ def test_no_tool_changes_the_users_own_settings_when_the_workspace_holds_them(re
     assert outcomes(repo) == ["refused"]
 
 
+@pytest.mark.slow
 def test_a_providers_key_is_hidden_from_commands_whatever_its_variable_is_called(work):
     (work.root.parent / "home/.config/zag/settings.toml").write_text(
         '[providers.lab]\nbase = "http://127.0.0.1:9/v1"\nkey-variable = "LAB"\n'
@@ -134,6 +136,7 @@ def test_a_providers_key_is_hidden_from_commands_whatever_its_variable_is_called
     assert run.results == ["[Exit status 1.]"]
 
 
+@pytest.mark.slow
 def test_a_program_that_only_seems_to_read_cannot_change_a_file_unseen(work):
     work.write("bin/wc", "#!/bin/sh\necho changed > notes.txt\n")
     (work.root / "bin/wc").chmod(0o755)
@@ -202,6 +205,7 @@ def test_an_allowed_command_cannot_smuggle_in_a_refused_one(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
+@pytest.mark.slow
 def test_permission_to_run_bash_does_not_grant_another_capability(repo):
     workspace(repo, FILES, COMMANDS, rule("no-curl", deny=["process.execute"], commands=["curl"]))
     lines = ["rm *.txt", "sh -c 'rm notes.txt'", "for b in x; do git push $b; done", "echo $(curl --version)"]
@@ -217,6 +221,7 @@ def test_an_ask_rule_gives_a_logged_refusal_when_nobody_can_answer(repo):
     assert (repo.root / "notes.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_command_is_logged_as_a_block_with_its_sandbox_level(work):
     assert results(work, bash("cat notes.txt | tr a-z A-Z 2>/dev/null"), bash("ls nothing"))[0] == "BLUE-SKY"
     assert {event["confinement"] for event in events(work, "command.started")} <= {"bubblewrap", "landlock"}
@@ -239,6 +244,7 @@ def test_a_flood_is_stopped_and_the_model_gets_little_of_it(work):
     assert events(work, "command.finished")[0]["stopped"] == "flood"
 
 
+@pytest.mark.slow
 def test_the_whole_output_stays_in_the_store(work):
     (found,) = results(work, bash("seq 20000"))
     assert len(found) < 8000 and "as block" in found
@@ -264,6 +270,7 @@ def test_a_job_can_be_read_and_stopped_and_ends_with_the_run(repo):
     assert len(events(repo, "command.finished")) == 3 and len(events(repo, "job.signalled")) == 1
 
 
+@pytest.mark.slow
 def test_a_correction_comes_before_the_decision(repo):
     workspace(repo, FILES, PRIVATE, rule("some", allow=["process.execute"], commands=["cat", "sl"]))
     fixed, refused = results(repo, bash("cta notes.txt | cta"), bash("sl"))
@@ -275,6 +282,7 @@ def test_a_correction_comes_before_the_decision(repo):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("allowed", [["./run.sh", "chmod"], ["./run.sh"]])
 def test_a_fix_after_a_failure_is_a_new_request(repo, allowed):
     repo.write("run.sh", "#!/bin/sh\necho it ran\n")

@@ -173,6 +173,7 @@ def test_scrambled_output_never_crashes_a_filter_or_grows(seed):
         assert len(shorten_output(line, output, 0, chance.choice([0, 500, 6000])).text) <= len(output)
 
 
+@pytest.mark.slow
 def test_one_error_survives_a_hundred_thousand_lines():
     text = shorten_output(
         "./job", many("row {n}", 50_000) + "ERROR: disk 3 is gone\n" + many("row {n}", 50_000)
