@@ -17,7 +17,6 @@ from zag_audit.core.time_limit import in_time, time_limit
 from zag_audit.project.config import OwnRule
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.sentences import hide_code
-from zag_audit.readers.prose.vale.patterns import Exceptions
 from zag_audit.readers.prose.vale.scopes import check_scope
 from zag_audit.readers.prose.wordlists import SpellingFinder, Swap, splits_code_token
 
@@ -53,6 +52,8 @@ def custom_checks(rules: Sequence[OwnRule]) -> list[Check[Any]]:
 
 
 def _check(rule: OwnRule) -> Check[ProseSubject]:
+    from zag_audit.readers.prose.vale.patterns import Exceptions  # slow, and most teams have no such rule
+
     use = rule.use or ""
     search = _pattern_search(rule.pattern, use) if rule.pattern else _phrase_search(rule.phrases, use)
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from difflib import diff_bytes, unified_diff
 from functools import lru_cache
 from unicodedata import combining, east_asian_width
 
@@ -136,6 +135,8 @@ def _display_width(text: str) -> int:
 
 def as_patch(path: str, before: bytes, after: bytes) -> bytes:
     """Return a change to a file as a unified diff that `git apply` accepts."""
+    from difflib import diff_bytes, unified_diff  # at the top it would slow each check
+
     name = path.encode(errors="surrogateescape")
     lines = diff_bytes(unified_diff, _lines(before), _lines(after), b"a/" + name, b"b/" + name)
     return b"".join(
