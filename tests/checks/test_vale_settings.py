@@ -279,6 +279,17 @@ def test_init_writes_nothing_until_the_packages_are_there(repo):
     assert (run.status, run.result("vale/Shop.Swap")) == (0, "failed")
 
 
+def test_init_names_each_rule_that_cannot_run_but_none_that_is_switched_off(repo):
+    repo.write(".vale.ini", BASE + "Shop.Off = NO\n").write("a.md", "We utilize it.\n")
+    repo.write("styles/Shop/Swap.yml", SWAP).write("styles/Shop/Off.yml", SWAP)
+    out = (
+        repo.write("styles/Shop/Spell.yml", "extends: spelling\nmessage: M\ndictionaries: [x]")
+        .run("init")
+        .out
+    )
+    assert out.count("Not tested") == 1 and "vale/Shop.Spell: the dictionary file x.aff is missing" in out
+
+
 def test_init_can_leave_vale_out(repo):
     repo.write(".vale.ini", "Packages = Shop\n" + BASE).write("a.md", TEXT)
     assert repo.run("init", "--no-vale").status == repo.check().status == 0

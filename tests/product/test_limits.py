@@ -33,7 +33,7 @@ CONSTANTS = {
     "A test or scanner report": "ledger.importers.raw:MAX_REPORT_BYTES",
     "A log of Inspect, garak or promptfoo": "ledger.importers.raw:MAX_LOG_BYTES",
     "One string or line in such a log": "core.datafiles.streams:MAX_PIECE_BYTES",
-    "Values in one part of it that we use": "core.datafiles.streams:MAX_KEPT_VALUES",
+    "Values in one imported part of such a log": "core.datafiles.streams:MAX_KEPT_VALUES",
     "An attachment to an attestation": "claims.record.attachments:MAX_ATTACHMENT_BYTES",
     "A text file that Annex IV quotes": "publish.dossier.annex_files:MOST_QUOTED_BYTES",
     "An Excel worksheet, once unpacked": "core.datafiles.xlsx:MAX_UNPACKED_BYTES",
@@ -43,7 +43,7 @@ CONSTANTS = {
     "An event in the log": "workspace.eventlog.chain:MAX_LINE_BYTES",
     "A word of a command that `zag hook` logs": "runtime.integrations.hook.abridgement:LONGEST_WORD",
     "Words of such a command": "runtime.integrations.hook.abridgement:MOST_WORDS",
-    "Choices in the braces of a hooked glob": "runtime.integrations.hook.globs:MOST_ALTERNATIVES",
+    "Alternatives in the braces of a glob that `zag hook` checks": "runtime.integrations.hook.globs:MOST_ALTERNATIVES",
     "Time for one of the hook's queries to git": "runtime.integrations.hook.git_contents:_SECONDS",
     "A line in another agent's log": "workspace.activity.importers.json_lines:MAX_LINE_BYTES",
     "A command in another agent's log": "workspace.activity.importers.tools:MAX_COMMAND",
@@ -69,7 +69,7 @@ CONSTANTS = {
     "Jobs at once": "runtime.tools.jobs:_MOST_RUNNING",
     "Paths that the sandbox protects": "runtime.sandbox.spec:MOST_PATHS",
     "Files that one scan for changes covers": "runtime.git.digests:MOST_FILES",
-    "Their size in all": "runtime.git.digests:MOST_BYTES",
+    "The total size of those files": "runtime.git.digests:MOST_BYTES",
     "One of those files": "runtime.git.digests:MOST_BYTES_IN_FILE",
     "Entries in a named folder that git does not see": "runtime.hosts.changes:MOST_IN_FOLDER",
     "Items in a fleet's plan": "runtime.fleet.plans:MOST_ITEMS",
@@ -87,9 +87,9 @@ CONSTANTS = {
     "Clients of `zagd`": "runtime.daemon.server:MAX_CLIENTS",
     "An answer of Vers": "runtime.integrations.vers.wire:MOST_BYTES",
     "Files that go to a Vers machine": "runtime.integrations.vers.sync:MOST_FILES",
-    "The size of those that go": "runtime.integrations.vers.sync:MOST_BYTES",
+    "The total size of the files that go": "runtime.integrations.vers.sync:MOST_BYTES",
     "Files that come back, for each command": "runtime.integrations.vers.sync:MOST_FILES_BACK",
-    "The size of those that come back": "runtime.integrations.vers.sync:MOST_BYTES_BACK",
+    "The total size of the files that come back": "runtime.integrations.vers.sync:MOST_BYTES_BACK",
 }
 HUGE = 2048 * MIB  # twice the memory that a command gets
 SKOS = "http://www.w3.org/2004/02/skos/core#"

@@ -15,7 +15,7 @@ from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Text
 from zag_audit.gate.baseline import BASELINE_FILE
 from zag_audit.gate.baseline_updates import refuse_errors, rewrite_baseline
-from zag_audit.gate.report import Report
+from zag_audit.gate.report import SWITCHED_OFF, Report
 from zag_audit.gate.run import GateRequest
 from zag_audit.gate.workers import ProgressCallback
 from zag_audit.project.autodetection import ConfigDetector
@@ -49,6 +49,8 @@ class Adoption(Struct, frozen=True, kw_only=True):
     """The model cards that were found, but that the existing system.yaml does not name."""
     unnamed_vale: str | None
     """The settings of Vale that were found, but that the config does not name."""
+    untested_vale: list[str]
+    """Each Vale rule that is switched on but cannot run, with the reason, as "RULE: REASON"."""
     can_draft: bool
     """Whether `zag-audit init` could draft a field registry, the file that defines each API field's name.
 
@@ -96,6 +98,7 @@ def adopt(project: Project, watch: ProgressCallback, *, draft_registry: bool, wi
         left_out=survey.left_out,
         unnamed_cards=[path for path in cards if path not in project.governance.card_paths],
         unnamed_vale=None if project.config.prose.vale or not with_vale else find_vale_ini(project.files),
+        untested_vale=_untested_vale(survey.report),
         can_draft=bool(project.interfaces.uses and not project.field_paths),
     )
 
@@ -136,6 +139,16 @@ def _survey(project: Project, watch: ProgressCallback, draft_registry: bool, wit
         report = collect_findings(project, GateRequest(use_baseline=False, use_cache=True), watch)
     refuse_errors(report)
     return _Survey(project, report, unreadable, finder.unreadable if finder else {})
+
+
+def _untested_vale(report: Report) -> list[str]:
+    return [
+        f"{result.check.id}: {reason}"
+        for result in report.checks
+        if result.check.family == "vale" and not result.examined
+        for reason in result.gaps
+        if not reason.startswith(SWITCHED_OFF)
+    ]
 
 
 def _with_config(project: Project, config: Config) -> Project:
