@@ -43,7 +43,7 @@ CONSTANTS = {
     "An event in the log": "workspace.eventlog.chain:MAX_LINE_BYTES",
     "A word of a command that `zag hook` logs": "runtime.integrations.hook.abridgement:LONGEST_WORD",
     "Words of such a command": "runtime.integrations.hook.abridgement:MOST_WORDS",
-    "Alternatives in the braces of a glob that `zag hook` checks": "runtime.integrations.hook.globs:MOST_ALTERNATIVES",
+    "Choices in the braces of a glob in `zag hook`": "runtime.integrations.hook.globs:MOST_ALTERNATIVES",
     "Time for one of the hook's queries to git": "runtime.integrations.hook.git_contents:_SECONDS",
     "A line in another agent's log": "workspace.activity.importers.json_lines:MAX_LINE_BYTES",
     "A command in another agent's log": "workspace.activity.importers.tools:MAX_COMMAND",
