@@ -110,6 +110,7 @@ def test_a_database_in_use_gives_its_latest_changes(tmp_path):
         assert work(imported(file)) == ["fs.read new"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["agent/unexamined-action", "risk/uncovered-capability"])
 def test_a_change_that_still_waits_beside_the_database_makes_evidence_stale(repo, rule):
     def status():

@@ -185,6 +185,7 @@ def test_a_denied_file_stays_denied_wherever_the_other_agent_started(repo, cwd, 
     assert (found["counts"]["deny"], found["logs"][0]["root"][-5:]) == (1, "/repo")
 
 
+@pytest.mark.slow
 def test_all_lists_the_actions_past_the_limit(repo):
     reads = (("Read", {"file_path": f"f{n}"}) for n in range(5003))
     workspace(repo).write("../a.jsonl", transcript(*reads))

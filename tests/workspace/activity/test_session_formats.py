@@ -88,6 +88,7 @@ def test_one_odd_line_costs_no_other(tmp_path, name, place):
     assert (work(log), unexamined(log)) == (BOTH, ["line cut short or not JSON"])
 
 
+@pytest.mark.slow_but_first
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_memory_does_not_grow_with_a_documents_content(tmp_path, name):
     file = tmp_path / name
@@ -107,6 +108,7 @@ def _places(value):
         yield from _places(value[key])
 
 
+@pytest.mark.slow
 @settings(max_examples=100, deadline=None)
 @given(st.sampled_from(list(LOGS)), st.data())
 def test_a_value_of_any_type_anywhere_gives_a_transcript_or_a_clear_error(tmp_path_factory, name, data):

@@ -61,6 +61,7 @@ def fill(root, count, size=200):
     log.close()
 
 
+@pytest.mark.slow
 def test_streams_and_status_pass_through_and_the_block_holds_the_facts(repo):
     repo.write("src/a", "").commit()
     script = "cat; printf 'oops\\377' >&2; exit 3"
@@ -115,6 +116,7 @@ def test_output_with_nowhere_to_go_fails_and_stays_out_of_the_log(repo, lost):
     assert repo.sh("zagd", "verify").status == 0 and b"Zebra" not in stored(repo)
 
 
+@pytest.mark.slow
 def test_a_program_that_runs_in_a_shell_also_runs_under_zag_run(repo):
     repo.write("plain", "echo ran $1 ${LC_CTYPE-unset}").sh("chmod", "+x", "plain")
     assert repo.sh("sh", "-c", "env -u LANG zag run -- ./plain a").out == "ran a unset\n"
@@ -314,6 +316,7 @@ def test_a_torn_line_is_kept_and_noted(repo):
     assert repo.sh("zagd", "verify").status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later", [1, 6000])
 def test_damage_stops_writers_until_a_recovery_that_keeps_the_bytes(repo, later):
     for word in ("one", "two"):
@@ -340,6 +343,7 @@ def test_a_writer_that_stays_open_follows_a_recovery(repo):
     assert log.append(event) == 4 and repo.sh("zagd", "verify").status == 0
 
 
+@pytest.mark.slow
 def test_missing_and_damaged_objects_are_named_and_given_up_only_when_asked(repo):
     for word in ("one", "two"):
         run(repo, f"echo {word}")
