@@ -667,6 +667,20 @@ def test_a_misspelt_measure_leaves_its_run_not_tested(acme):
     assert acme.status() == "not-tested"
 
 
+def test_a_run_whose_measures_fit_no_metric_names_the_metrics(acme):
+    acme.write(".workspace/metrics.yaml", METRICS % 90)
+    run = acme.record(report='{"measures": [{"name": "sensitivity", "value": 1}]}')
+    assert 'No measure fits "recall".' in " ".join(run.err.split()) and acme.status() == "not-tested"
+
+
+def test_the_card_gives_the_reason_of_a_broken_run_once(acme):
+    acme.write(".workspace/metrics.yaml", METRICS % 90)
+    values = ", ".join(f'{{"name": "recall", "value": 95, "unit": "s", "group": "{each}"}}' for each in "abc")
+    acme.record(report=f'{{"measures": [{values}]}}')
+    out = acme.run("card", "model").out
+    assert (out.count("Measured by"), out.count("The same run and reason as above.")) == (1, 2)
+
+
 def test_a_policy_rule_about_other_capabilities_does_not_mitigate_a_risk(acme):
     acme.write(
         ".workspace/policy.toml", '[[rule]]\nid = "no-push"\ndeny = ["git.push"]\nbecause = "People push."'

@@ -50,24 +50,24 @@ class ExcerptEvaluator(ClaimEvaluator):
     def changes(self, record: LedgerLine) -> None:
         return None
 
-    def shared_words(self, *, given_once: bool = False) -> list[str]:
+    def shared_words(self) -> list[str]:
         """Return the notes and attachments that one recording gave both to shown and to withheld claims.
 
-        With `given_once`, leave out the notes of a worksheet, which its tester wrote for each row.
+        A note that was filled down a worksheet can be about any of its rows, as that of a renewal can.
         """
         shared: dict[str, None] = {}
         for _, records in self.ledger.history():
             shown, withheld = set[str](), set[str]()
             for entry in (each.entry for each in records if isinstance(each.entry, Attestation)):
                 words = [f"the file {each.name}" for each in entry.attachments]
-                words += [f'the note "{entry.note}"'] if entry.renewal or not given_once else []
+                words.append(f'the note "{entry.note}"')
                 (shown if self.shows(entry.name) else withheld).update(words)
             shared |= dict.fromkeys(sorted(shown & withheld))
         return list(shared)
 
     def refuse_shared_words(self) -> None:
-        """Raise an error if a renewal's note or a file was given to withheld claims too."""
-        if shared := self.shared_words(given_once=True):
+        """Raise an error if a note or a file was given to withheld claims too."""
+        if shared := self.shared_words():
             raise ZagError(
                 f"The pack would show what you also gave to withheld claims: {brief_list(shared, 10)}.",
                 "Read that first. If this reader may see it, add --allow-shared.",

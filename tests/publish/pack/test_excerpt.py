@@ -190,11 +190,14 @@ def test_a_reader_needs_a_standard_that_the_project_follows(acme, id, message):
     assert run.status == 2 and message in run.err and not (acme.repo.root / "pack").exists()
 
 
-def test_report_names_a_note_that_withheld_claims_have_too(acme):
+def test_a_note_that_withheld_rows_of_a_worksheet_have_too_goes_in_only_when_allowed(acme):
     rows = "wcag-2.2/2.1.1,Pass,Test team,Both.\niso-iec-42001/A.2.2,Pass,Test team,Both.\n"
     acme.write("../a.csv", f"requirement,result,by,note\n{rows}wcag-2.2/2.1.2,Pass,Test team,Own.\n")
     assert acme.run("attest", "--from", "../a.csv").status == 0
-    out = " ".join(report(acme, "wcag-2.2").out.split())
+    command = ("report", "--only", "wcag-2.2", "--out", "pack")
+    run = acme.run(*command)
+    assert run.status == 2 and 'the note "Both."' in run.err and not (acme.repo.root / "pack").exists()
+    out = " ".join(acme.run(*command, "--allow-shared").out.split())
     assert 'withheld claims too: the note "Both."' in out and "Own." not in out
 
 

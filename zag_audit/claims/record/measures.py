@@ -136,15 +136,21 @@ class MeasureBinder:
 
         Such a value has no threshold, and its name is close to that of a metric that was not measured.
         A report may hold values with no threshold, but a spelling mistake must not let one escape its own.
+        If no value has a threshold and no name is close, the reason gives the names that were expected.
         """
         for model in dict.fromkeys(measure.declared_model for measure in self._own):
             own = [measure for measure in self._own if measure.declared_model == model]
             held = {folded(measure.name) for measure in own if measure.direction}
             absent = [each.name for each in self._metrics.of_model(model) if folded(each.name) not in held]
-            for measure in {each.name: each for each in reversed(own) if not each.direction}.values():
-                if guess := nearest_name(measure.name, absent, cutoff=0.8):
-                    why = f'No threshold fits {full_name(measure)}. Is it the metric "{guess}"?'
-                    yield Reason("not-tested", why)
+            doubts = [
+                f'No threshold fits {full_name(measure)}. Is it the metric "{guess}"?'
+                for measure in {each.name: each for each in reversed(own) if not each.direction}.values()
+                if (guess := nearest_name(measure.name, absent, cutoff=0.8))
+            ]
+            if absent and not (held or doubts):
+                names = brief_list([f'"{name}"' for name in dict.fromkeys(absent)])
+                doubts.append(f"No measure fits {names}. A metric needs the name that the report uses.")
+            yield from (Reason("not-tested", why) for why in doubts)
 
     def _reused(self, reports: Sequence[ReportFile], models: Sequence[ModelIdentity]) -> Iterator[Reason]:
         """Yield an error for each report that was already recorded for another model, version or weights."""

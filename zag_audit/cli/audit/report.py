@@ -33,7 +33,7 @@ _NO_ANNEX = (
 @click.option(
     "--allow-shared",
     is_flag=True,
-    help="With --only, include renewal notes and attached files that withheld claims have too.",
+    help="With --only, include notes and attached files that withheld claims have too.",
 )
 @sign_option
 @format_option()
