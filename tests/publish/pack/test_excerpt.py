@@ -214,6 +214,14 @@ def test_a_note_that_renewed_withheld_claims_too_goes_in_only_when_allowed(acme)
     assert acme.run(*command, "--allow-shared").status == 0
 
 
+def test_a_note_with_no_full_stop_does_not_run_into_the_next_sentence(acme):
+    acme.write("page.txt", "Old")
+    attest(acme, "wcag-2.2/2.1.2", "passed", "Seen.", "--inputs", "page.txt")
+    acme.write("page.txt", "New")
+    assert acme.run("attest", "--renew", "wcag-2.2", "--by", "Test team", "--note", "Still fine").status == 0
+    assert "Still fine. This is a renewal" in " ".join(acme.run("evidence", "wcag-2.2/2.1.2").out.split())
+
+
 def test_report_says_that_a_pack_for_the_ai_act_lacks_annex_iv(repo):
     repo.config("standards: [eu-ai-act]")
     run = repo.run("report", "--only", "eu-ai-act", "--out", "pack", "--format", "json")
