@@ -127,6 +127,45 @@ def test_lighthouse_gives_the_rules_of_axe_and_no_score(site):
     assert failures(site) == set()
 
 
+PRIVATE = {
+    'a[href="/reset?key=private"]': "a[href]",
+    'a[href$="private.pdf"]': "a[href] (2)",
+    r'p > img[alt="a \"private\" ] b"][src*=private]:nth-child(2)': "p > img[alt][src]:nth-child(2)",
+    r"#private\@example\.com > a[title='private]' i]": "[id] > a[title]",
+    "#private-20931 b": "[id] b",
+    'a[aria-label="cut private': "a[aria-label]",
+    r"#step2 > .w-\[3px\][hidden]": r"#step2 > .w-\[3px\][hidden]",
+}
+
+
+def axe(*selectors):
+    rules = [{"id": "link-name", "nodes": [{"target": [each]} for each in selectors]}]
+    failed, passed = (rules, []) if selectors else ([], rules)
+    return {"url": A, "violations": failed, "incomplete": [], "passes": passed}
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        axe(*PRIVATE),
+        many({A: [issue("link-name", selector=each) for each in PRIVATE]}),
+        lighthouse({"link-name": audit(0, "binary", *PRIVATE)}),
+    ],
+)
+def test_no_value_of_an_attribute_reaches_the_ledger(site, report):
+    assert "private" not in json.dumps(record(site, report)["reports"])
+    assert {frozenset(each[2:]) for each in failures(site)} == {frozenset(PRIVATE.values())}
+
+
+def test_a_clean_run_ends_a_failure_that_was_stored_with_values(site, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("zag_audit.ledger.importers.pages.without_values", iter)
+        record(site, axe('a[href="/old"]'))
+    assert ("2.4.4", A, 'a[href="/old"]') in failures(site)
+    record(site, axe())
+    assert failures(site) == set()
+
+
 @pytest.mark.parametrize(
     ("report", "words"),
     [

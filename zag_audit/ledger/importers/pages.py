@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from zag_audit.ledger.importers.contents import PA11Y, Alert, Contents, TestOutcome, add_test, engine_of
+from zag_audit.ledger.importers.selectors import without_values
 
 PageOutcome = Literal["failed", "undecided", "passed", "inapplicable"]
 """The outcome of one rule on one page, from the worst to the best."""
@@ -99,7 +100,7 @@ def _alerts(name: str, result: RuleResult, page: str | None) -> Iterator[Alert]:
             result.message or name,
             page,
             criteria=result.criteria,
-            elements=tuple(each.selector for each in elements),
+            elements=tuple(without_values(each.selector for each in elements)),
             explanations=details if any(details) else (),
             undecided=len(result.undecided) if level == "none" else 0,
         )
