@@ -1,6 +1,8 @@
 """`scan` with real Chromium: which pages it finds, how it loads them, and what it reports."""
 
 import json
+import re
+import shlex
 
 import pytest
 from PIL import Image
@@ -77,6 +79,16 @@ def test_a_page_without_a_file_of_another_origin_is_no_evidence(repo, tag, flags
         assert '"result":"errored"' in ledger_of(repo).replace(" ", "")
         run = scan(repo, "a.html", "--record", *flags, "--allow-missing", f"{other.origin}/*")
     assert run.status == 0 and "--allow-missing" in ledger_of(repo)
+
+
+def test_the_advice_on_missing_files_is_enough_for_all_pages_in_one_more_run(repo):
+    repo.write("a.html", page(head='<script src="/[id].js"></script><script src="/stats.js"></script>'))
+    repo.write("b.html", page(head='<script src="/stats.js"></script><script src="/chat.js"></script>'))
+    command = "scan", "a.html", "b.html", "--select", "axe/image-alt", "--light-only"
+    run = repo.run(*command)
+    [advice] = re.findall(r"add its option: (.*)", run.out + run.err)
+    assert (run.status, advice.count("--allow-missing")) == (2, 3)
+    assert repo.run(*command, *shlex.split(advice)).status == 0
 
 
 @pytest.mark.parametrize("frame", ["", '<iframe title="Map" srcdoc="Map"></iframe>'])

@@ -34,7 +34,7 @@ def test_whole_pages_conform_only_if_each_web_clause_does(repo):
     assert statuses(repo, *WHOLE_PAGES) == ["failed", "passed"]
     rows = shop.scan(2, {"link-name": ("2.4.4", 1)}).rows()
     assert rows["9.6"][0] == rows["E205.4"][0] == "Does Not Support"
-    assert "Failed: 9.1.4.10 and 9.2.4.4." in rows["9.6"][1]
+    assert "Failed: WCAG 1.4.10 and WCAG 2.4.4." in rows["9.6"][1]
 
 
 @pytest.mark.slow
@@ -101,7 +101,7 @@ def test_usage_without_vision_fails_with_a_criterion_that_blind_users_need(repo)
     shop.attest("1.1.1", "failed", "The map has no text.")
     assert (statuses(repo, *vision), statuses(repo, *hearing)) == (["failed"] * 2, ["passed"] * 2)
     level, remarks = shop.rows()["302.1"][:2]
-    assert level == "Does Not Support" and "Failed: E205.4-1.1.1." in remarks
+    assert level == "Does Not Support" and "Failed: WCAG 1.1.1." in remarks
     answer = ("--result", "failed", "--extent", "partial", "--by", "Test team", "--note", "Only the map.")
     assert repo.run("attest", f"{US}/302.1", *answer).status == 0
     assert shop.rows()["302.1"][0] == "Partially Supports"

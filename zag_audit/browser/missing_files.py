@@ -1,7 +1,8 @@
 """The styles and scripts that a page did not get. Without them, a test of it may pass wrongly."""
 
+import glob
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,8 @@ from urllib.parse import urlsplit
 from zag_audit.core.english import brief_list
 from zag_audit.core.errors import ZagError
 from zag_audit.project.addresses import public_address
+
+_MOST_OPTIONS = 10
 
 
 class MissingFiles:
@@ -39,8 +42,18 @@ class MissingFiles:
                 self.add(request.url)
 
 
-def require_loaded(missing: Sequence[str], allowed: Sequence[str], remedy: str) -> None:
-    """Raise `ZagError` if a missing file matches none of the allowed patterns. `remedy` starts the hint."""
-    if needed := sorted(name for name in missing if not any(fnmatchcase(name, each) for each in allowed)):
-        hint = f"{remedy}. If it makes no difference, add --allow-missing {shlex.quote(needed[0])}"
-        raise ZagError(f"The page did not get {brief_list(needed)}, so it may not look as it should.", hint)
+def not_allowed(missing: Iterable[str], allowed: Sequence[str]) -> list[str]:
+    """Return the missing files that match none of the patterns of `--allow-missing`."""
+    return sorted(name for name in missing if not any(fnmatchcase(name, each) for each in allowed))
+
+
+def missing_error(needed: Sequence[str], hint: str) -> ZagError:
+    """Return the error of a page that did not get these files."""
+    return ZagError(f"The page did not get {brief_list(needed)}, so it may not look as it should.", hint)
+
+
+def how_to_allow(needed: Sequence[str]) -> str:
+    """Return advice with the options that accept these files, so that one more run is enough."""
+    options = " ".join(f"--allow-missing {shlex.quote(glob.escape(name))}" for name in needed[:_MOST_OPTIONS])
+    more = " (there are more, and * matches any characters)" * (len(needed) > _MOST_OPTIONS)
+    return f"For each file that does not affect the page, such as analytics, add its option{more}: {options}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from zag_audit.browser.missing_files import how_to_allow
 from zag_audit.browser.selection import RuleSelection
 from zag_audit.checks.pages import place_of
 from zag_audit.claims.page_findings import Outcomes, alerts_by_rule, failed_alerts, page_outcome
@@ -107,6 +108,13 @@ def _row(root: Path, page: str, result: RuleResult) -> ResultRow:
 
 def _notices(scans: Sequence[PageScan], of_criteria: set[str], same_origin: bool) -> Iterator[Notice]:
     """Yield a notice of what the pages lacked or were denied, and of what is left to a person."""
+    if broken := [scan for scan in scans if scan.needed]:
+        needed = sorted({name for scan in broken for name in scan.needed})
+        message = (
+            f"The scan is incomplete, because {counted(len(broken), 'page')} lacked style sheets or scripts. "
+            "Some findings may come from that alone."
+        )
+        yield Notice("missing-file", _place(broken), message, how_to_allow(needed))
     if lacking := [scan for scan in scans if scan.missing and not scan.error]:
         paths = sorted({path for scan in lacking for path in scan.missing})
         message = f"{counted(len(lacking), 'page')} did not get {brief_list(paths)}."

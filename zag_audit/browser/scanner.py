@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from zag_audit.browser.chromium import BrowserSettings, Chromium, web_origin, within
-from zag_audit.browser.missing_files import require_loaded
+from zag_audit.browser.missing_files import missing_error, not_allowed
 from zag_audit.browser.page_test import PageTest
 from zag_audit.browser.screenshots import Camera
 from zag_audit.browser.selection import RuleSelection
@@ -104,6 +104,7 @@ class Scanner:
 
     async def _test(self, tab: Tab, page: Page, url: str) -> PageScan:
         options, error, test, moved = self._options, None, None, None
+        needed: list[str] = []
         traffic = Traffic(tab.page, self.sources.loads) if options.is_recorded and not page.file else None
         secrets = [*([] if page.file else secrets_in(url)), *_stored_values(self._settings.state or {})]
 
@@ -128,10 +129,8 @@ class Scanner:
             )
             await test.run(options.in_dark)
             secrets += await self._cookies(tab)
-            remedy = "Check the file's address, and that you named the root of a built site"
-            if options.same_origin and not tab.foreign.keys().isdisjoint(tab.missing.names):
-                remedy = "Leave out --same-origin"
-            require_loaded(list(map(clean, tab.missing.names)), self._settings.allowed_missing, remedy)
+            if needed := not_allowed(map(clean, tab.missing.names), self._settings.allowed_missing):
+                raise missing_error(needed, _remedy(needed, options.same_origin))
             if is_undrawn:
                 raise ZagError(
                     "Its scripts have drawn nothing.", "Check them for errors, or give --wait-for."
@@ -147,6 +146,7 @@ class Scanner:
             results=[_cleaned(result, clean) for result in test.results.values()] if test else [],
             foreign=list(map(clean, tab.foreign)),
             missing=list(map(clean, tab.missing.names)),
+            needed=needed,
             holds=sorted({*(test.holds if test else ()), *implied}),
             redirected_to=moved,
             error=error and ZagError(clean(error.message), error.hint, Location(page.name)),
@@ -178,6 +178,15 @@ def _stored_values(state: dict[str, Any]) -> list[str]:
     items = [*state.get("cookies", ()), *stored_items(state)]
     forms = {form(item["value"]) for item in items for form in (str, quote, unquote)}
     return sorted((form for form in forms if len(form) >= _SHORTEST_SECRET), key=len, reverse=True)
+
+
+def _remedy(needed: Sequence[str], same_origin: bool) -> str:
+    """Return how to make missing files load. A file of the page's own origin goes by its path."""
+    if any(name.startswith("/") for name in needed):
+        return "Check the file's address, and that you named the root of a built site."
+    if same_origin:
+        return "--same-origin blocks other sites. Leave it out to test the page as visitors get it."
+    return "Check the file's address, and that this computer can reach it."
 
 
 def _cleaned(result: RuleResult, clean: Callable[[str], str]) -> RuleResult:

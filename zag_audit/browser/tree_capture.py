@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from zag_audit.browser.chromium import BrowserSettings, Chromium, go_to, web_origin, within
-from zag_audit.browser.missing_files import MissingFiles, require_loaded
+from zag_audit.browser.missing_files import MissingFiles, how_to_allow, missing_error, not_allowed
 from zag_audit.browser.traffic import Traffic
 from zag_audit.project.page_origin import PageResource
 from zag_audit.readers.accessibility.chromium.dom import (
@@ -44,8 +44,9 @@ async def _read_page(context: Any, url: str, settings: BrowserSettings) -> tuple
     page.on("response", lambda response: failures.add(response.url) if response.status >= 400 else None)
     traffic, missing = Traffic(page), MissingFiles(page, web_origin(url))
     await go_to(page, url, settings)
-    remedy = "Check the file's address. A built site may need a web server"
-    require_loaded(list(missing.names), settings.allowed_missing, remedy)
+    if needed := not_allowed(missing.names, settings.allowed_missing):
+        remedy = "Check the file's address. A built site may need a web server."
+        raise missing_error(needed, f"{remedy} {how_to_allow(needed)}")
     sessions = await _sessions(page, failures)
     root = build_tree(await _read_frame(next(iter(sessions)), sessions), DefaultSizes(plain))
     return root, await traffic.loads()

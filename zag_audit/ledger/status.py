@@ -87,6 +87,9 @@ def _requirements_source(spec: EvidenceSpec, needed: tuple[Claim, ...]) -> Evide
     standard = f"{spec.id.partition('/')[0]}/"
     unmet = [claim for claim in needed if claim.status != "passed"]
     failed = [claim for claim in unmet if claim.status == "failed"]
-    ids = brief_list([claim.spec.id.removeprefix(standard) for claim in failed or unmet], 10 if failed else 3)
-    why = f"It depends on other requirements. {'Failed' if failed else 'With no current pass'}: {ids}."
+    # A clause that takes in a criterion goes by that criterion, whose row in a report has the reason.
+    specs = sorted((claim.spec for claim in failed or unmet), key=lambda each: not each.criterion)
+    names = (f"WCAG {each.criterion}" if each.criterion else each.id.removeprefix(standard) for each in specs)
+    ids = brief_list(list(dict.fromkeys(names)), 10 if failed else 3)
+    why = f"It depends on other requirements. {'Failed' if failed else 'Not yet shown to be met'}: {ids}."
     return EvidenceSource("requirements", spec.needs_name, result, (why,) if unmet else (), [])

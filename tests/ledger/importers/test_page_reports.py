@@ -157,11 +157,10 @@ def test_no_value_of_an_attribute_reaches_the_ledger(site, report):
     assert {frozenset(each[2:]) for each in failures(site)} == {frozenset(PRIVATE.values())}
 
 
-def test_a_clean_run_ends_a_failure_that_was_stored_with_values(site, monkeypatch):
-    with monkeypatch.context() as earlier:
-        earlier.setattr("zag_audit.ledger.importers.pages.without_values", iter)
-        record(site, axe('a[href="/old"]'))
-    assert ("2.4.4", A, 'a[href="/old"]') in failures(site)
+def test_a_failure_is_of_a_rule_on_a_page_whatever_its_selectors(site):
+    record(site, axe('a[href="/old"]'))
+    record(site, axe("#new"))
+    assert {each[2:] for each in failures(site)} == {("#new",)}
     record(site, axe())
     assert failures(site) == set()
 

@@ -43,6 +43,8 @@ class PageScan(Struct, frozen=True, kw_only=True):
     """The addresses at other origins that the page asked for."""
     missing: list[str]
     """The styles and scripts that the page did not get."""
+    needed: list[str]
+    """Those of them that made the page an error, since `--allow-missing` does not name them."""
     holds: list[str]
     """The kinds of content on the page, such as "video"."""
     redirected_to: str | None
