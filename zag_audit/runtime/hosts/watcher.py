@@ -135,7 +135,7 @@ class TreeWatcher:
         """Return the names in a folder. Raise OSError if it cannot be listed."""
         if found := self._listings.get(folder):
             return found
-        folders, files = [], []
+        folders, files = list[str](), list[str]()
         with os.scandir(folder) as entries:
             for entry in entries:
                 if not entry.is_symlink():
