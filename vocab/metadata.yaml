@@ -816,6 +816,9 @@ fields:
   - name: finished
     definition: time at which a command ended
     type: string
+  - name: ended_ms
+    definition: time at which the work in a report ended, in milliseconds since 1970
+    type: integer
   - name: platform
     definition: kind of machine on which a command ran
     type: string

@@ -10,7 +10,7 @@ from zag_audit.ledger.importers.contents import Contents, ReportedMeasure
 DESCRIBED, REST, TABLE = map(sample, ("mlflow-describe.json", "mlflow-rest.json", "mlflow-search.csv"))
 HEADER, FAILED_ROW, _ = sample("mlflow-experiment.csv").splitlines()
 LOSS = ReportedMeasure("log_loss", 0.41)
-ENDED = 1_798_877_955_266_000_000
+ENDED = 1_798_877_955_266
 
 
 @pytest.mark.parametrize(
@@ -20,14 +20,14 @@ ENDED = 1_798_877_955_266_000_000
 )
 def test_a_run_gives_the_last_value_of_each_metric_but_those_of_the_machine(report):
     assert read(report) == Contents(
-        "mlflow", measures=(ReportedMeasure("accuracy", 0.8), LOSS), ended_ns=ENDED
+        "mlflow", measures=(ReportedMeasure("accuracy", 0.8), LOSS), ended_ms=ENDED
     )
 
 
 @pytest.mark.parametrize("report", [REST, {"runs": [json.loads(REST)["run"]]}], ids=["get", "search"])
 def test_the_rest_api_gives_a_dataset_to_just_the_metrics_that_name_one(report):
     accuracy = ReportedMeasure("accuracy", 0.8, dataset="tickets", split="test", samples=10)
-    assert read(report) == Contents("mlflow", measures=(accuracy, LOSS), ended_ns=ENDED)
+    assert read(report) == Contents("mlflow", measures=(accuracy, LOSS), ended_ms=ENDED)
 
 
 @pytest.mark.parametrize(

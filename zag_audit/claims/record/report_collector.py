@@ -108,7 +108,7 @@ class ReportCollector:
             raise ZagError("The report changed while it was read.", "Wait for the tool to end.")
         self._refuse_left_over(file)
         # An export made today can be of a run on older code, so the report is as old as that run.
-        return replace(contents, ended_ns=0), digest, min(modified, contents.ended_ns or modified)
+        return contents, digest, min(modified, contents.ended_ms * 1_000_000 or modified)
 
     def _refuse_left_over(self, file: Path) -> None:
         if self._is_left_over(file):

@@ -103,8 +103,8 @@ class Contents(Struct, frozen=True, omit_defaults=True):
     measures: tuple[ReportedMeasure, ...] = ()
     problems: tuple[str, ...] = ()
     """A sentence for each sign in the report that it is incomplete, or that its tool did not finish."""
-    ended_ns: int = 0
-    """When the work ended, if the report can be exported long after that. The ledger does not store it."""
+    ended_ms: int = 0
+    """When the work ended, in milliseconds since 1970, if the report can be exported long after that."""
 
     @property
     def is_page_scan(self) -> bool:

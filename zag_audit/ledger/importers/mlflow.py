@@ -37,13 +37,13 @@ class _Info(Struct, frozen=True):
     """Milliseconds since 1970, or in CSV a date and time."""
 
     @property
-    def ended_ns(self) -> int:
-        """When the run ended, or 0 if the export does not say."""
+    def ended_ms(self) -> int:
+        """When the run ended, in milliseconds since 1970, or 0 if the export does not say."""
         with suppress(ValueError, OverflowError):
-            return max(0, int(float(self.end_time or 0)) * 1_000_000)
+            return max(0, int(float(self.end_time or 0)))
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(str(self.end_time))
-            return max(0, round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000) * 1_000_000)
+            return max(0, round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000))
         return 0
 
 
@@ -119,7 +119,7 @@ def read_mlflow(report: RawReport) -> Contents:
     run = _from_json(report.json, _place(report) or "") if report.is_json else _from_csv(report)
     measures = sorted(run.measures(), key=lambda measure: measure.name)
     return Contents(
-        "mlflow", measures=tuple(measures), problems=tuple(run.problems()), ended_ns=run.info.ended_ns
+        "mlflow", measures=tuple(measures), problems=tuple(run.problems()), ended_ms=run.info.ended_ms
     )
 
 
