@@ -1,6 +1,7 @@
 """Benchmarks `evidence` and `record`: against sha256sum and release 0.1.0, and as the ledger grows."""
 
 import random
+import shutil
 import subprocess
 import time
 from collections.abc import Container, Iterator
@@ -12,7 +13,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from bench.corpora import first_release
-from bench.measure import ZAG_AUDIT, Command, Figure, compare, processor_ratio, ratio
+from bench.measure import ZAG_AUDIT, Command, Figure, compare, ratio
 from zag_audit.ledger.codec import encode, id_of
 from zag_audit.ledger.details import split_details
 from zag_audit.ledger.entries import (
@@ -44,6 +45,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     """Yield the times on 100,000 files, and the time and memory for a ledger of 10,000 recordings."""
     root = make_repository(scratch / "large", 100_000)
     yield from _again(root)
+    yield _first_run(root)
     yield _digests(root)
     ledgers = (write_ledger(make_repository(scratch / str(size), 200), size) for size in (10_000, 1_000))
     large, small = compare(*([ZAG_AUDIT, "evidence", "--root", str(root)] for root in ledgers), runs=3)
@@ -61,7 +63,21 @@ def _again(root: Path) -> Iterator[Figure]:
     ):
         commands = ([program, words[0], f"--ledger={at}", *words[1:]] for program, at in ledgers.items())
         first, ours = compare(*commands, runs=3, cwd=root)
-        yield processor_ratio(f"{name} again on 100,000 files, 0.1.0 over ours", first, ours, at_least=3)
+        yield ratio(f"{name} again on 100,000 files, 0.1.0 over ours", first, ours, at_least=3)
+
+
+def _first_run(root: Path) -> Figure:
+    """Compare a run that fills an empty cache, as each run in CI does, with one that has no cache."""
+    cache, command = root.with_suffix(".cache"), [ZAG_AUDIT, "evidence", f"--ledger={root}.ours"]
+    filling, without = compare(
+        command,
+        [*command, "--no-cache"],
+        runs=3,
+        cwd=root,
+        prepare=lambda _: shutil.rmtree(cache, ignore_errors=True),
+        env={"ZAG_AUDIT_CACHE_DIR": str(cache)},
+    )
+    return ratio("First evidence on 100,000 files, over no cache", filling, without, at_most=1.15)
 
 
 def _digests(root: Path) -> Figure:

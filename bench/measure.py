@@ -58,7 +58,11 @@ class Figure:
 
 def ratio(name: str, first: Cost, second: Cost, **target: float) -> Figure:
     """Return the first time divided by the second, as a figure with the target `at_most` or `at_least`."""
-    detail = f"{first.seconds:.3f} s / {second.seconds:.3f} s"
+    detail = " / ".join(
+        f"{cost.seconds:.3f} s"
+        + (f" ({cost.processor_seconds:.2f} s of CPU)" if cost.processor_seconds else "")
+        for cost in (first, second)
+    )
     return Figure(name, first.seconds / second.seconds, detail=detail, **target)
 
 

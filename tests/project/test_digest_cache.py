@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.acme import Acme
 from zag_audit.core.cache import Cache
-from zag_audit.project import digest_cache, uncommitted
+from zag_audit.project import digest_cache, forks, uncommitted
 from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.snapshot import WorkTreeSnapshot
 
@@ -120,6 +120,30 @@ def test_git_does_not_look_at_unchanged_files_again(tree, monkeypatch):
     assert (facts(tree)[-1], {"diff", "diff-index"} & set(asked)) == (False, set())
     tree.write("a.txt", "changed\n")
     assert facts(tree)[-1] is True
+
+
+@pytest.mark.parametrize("worker", ["lives", "dies", "cannot start"])
+def test_a_worker_that_reads_half_of_the_files_changes_no_result(tree, reads, monkeypatch, worker):
+    for name, text in zip(NAMES, TEXTS[1:], strict=True):
+        (tree.root / name).write_bytes(text)
+    (tree.root / "link").symlink_to("a.txt")
+    tree.write("run", "#!").write("z", "z").root.joinpath("run").chmod(0o755)
+    tick()
+    wanted, fork, started = facts(tree, cached=False), os.fork, []
+
+    def start():
+        started.append(worker)
+        if worker == "cannot start":
+            raise BlockingIOError
+        return fork() or (os._exit(1) if worker == "dies" else 0)
+
+    monkeypatch.setattr(forks, "ITEMS_FOR_A_WORKER", 2)
+    monkeypatch.setattr(forks.threading, "active_count", lambda: 1)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    monkeypatch.setattr(os, "fork", start)
+    assert facts(tree, cached=False) == facts(tree) == wanted
+    reads.clear()
+    assert (facts(tree), reads, bool(started)) == (wanted, [], True)
 
 
 def edit(repo, dice):

@@ -163,17 +163,6 @@ stamp_from: Callable[[os.stat_result], Stamp] = attrgetter("st_ctime_ns", "st_mt
 """Return the ctime, mtime, size and inode from a `stat` result. They show whether a file was written."""
 
 
-def stamps_of(prefix: str, paths: list[str], stat: Callable[[str], os.stat_result]) -> list[Stamp]:
-    """Return the stamps of many files, each at `prefix` plus its path. One that fails gets zeros."""
-    found, rest = list[Stamp](), map(stamp_from, map(stat, map(prefix.__add__, paths)))
-    while len(found) < len(paths):
-        try:
-            found.extend(rest)
-        except OSError:
-            found.append((0, 0, 0, 0))
-    return found
-
-
 def resolves_through(path: Path, root: Path) -> bool:
     """Return whether `path` or a folder above it resolves into `root`.
 

@@ -158,6 +158,17 @@ class GitRunner:
             start_new_session=new_session,
         )
 
+    def open(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Start git with its output on a pipe, with no input and without its messages."""
+        return subprocess.Popen(
+            [*self._command, *arguments],
+            cwd=self._root,
+            env=self._environment({}, {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
     def _environment(self, variables: Mapping[str, str], settings: Mapping[str, str]) -> dict[str, str]:
         env, settings = {**self._env, **variables}, {**self._profile.settings, **settings}
         return with_settings(env, settings) if settings else env

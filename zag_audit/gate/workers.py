@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.checks.check import Check
 from zag_audit.core.errors import ZagError
 from zag_audit.gate.examination import RuleLevels, SubjectOutcome, examine
+from zag_audit.project.forks import forked
 from zag_audit.project.project import Project
 
 if TYPE_CHECKING:
@@ -72,29 +73,11 @@ def _to_send(project: Project, checks: Sequence[Check[Any]], names: list[str]) -
     return {name: each.encoded() or each for name, each in _examine(project, checks, names).items()}
 
 
-@contextmanager
-def _forked(project: Project, checks: Sequence[Check[Any]], names: list[str]) -> Iterator[Callable[[], Any]]:
-    """Fork a worker, and yield a function that waits for its outcomes.
-
-    To import `multiprocessing` for this would add a twentieth to a run on 100 pages.
-    """
-    reading, writing = os.pipe()
-    if not (worker := os.fork()):
-        try:
-            os.close(reading)
-            with os.fdopen(writing, "wb") as pipe:
-                pickle.dump(_to_send(project, checks, names), pipe)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    try:
-        with os.fdopen(reading, "rb") as ours:
-            yield partial(pickle.load, ours)
-    finally:
-        with suppress(OSError):  # a caller that ignores SIGCHLD leaves nothing to wait for
-            if not os.waitpid(worker, os.WNOHANG)[0]:
-                os.kill(worker, signal.SIGKILL)
-                os.waitpid(worker, 0)
+def _forked(
+    project: Project, checks: Sequence[Check[Any]], names: list[str]
+) -> AbstractContextManager[Callable[[], Any]]:
+    """Fork a worker, and give a function that waits for its outcomes."""
+    return forked(partial(_to_send, project, checks, names))
 
 
 @contextmanager

@@ -13,17 +13,20 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
-from itertools import islice, repeat
+from itertools import compress, count, islice
+from operator import not_
 from pathlib import Path
+from typing import NamedTuple
 
-from msgspec.json import encode
+from msgspec.msgpack import encode
 
 from zag_audit.core.cache import Cache
 from zag_audit.core.files import Stamp, stamp_from
+from zag_audit.project.forks import in_halves
 from zag_audit.project.hashing import ContentDigest, hash_contents
 
 if sys.platform == "linux":
@@ -34,9 +37,21 @@ MANY_FILES = 2_000
 """The number of files from which it pays to keep an answer about all of them together."""
 
 _OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK"))
+_SMALL_BYTES = 2**20  # a file that turns out not to be plain is read twice
+_NO_STAMP = (0, 0, 0, 0)
 _CLOCK_OF_FILES = 5  # Linux's CLOCK_REALTIME_COARSE, which Python has no name for
 # FAT has no ctime, a network's disk has another clock, and tmpfs and overlays can miss a write through mmap.
 _FILE_SYSTEMS = {"ext3", "ext4", "xfs", "btrfs", "f2fs"}
+
+
+class PlainFiles(NamedTuple):
+    """The stamps and digests of a list of paths, in its order."""
+
+    stamps: list[Stamp]
+    digests: list[str]
+    """Each is "" unless the file is known to be plain."""
+    unsure: list[str]
+    """The paths of the plain files that could change and keep their stamps."""
 
 
 class DigestCache:
@@ -54,17 +69,35 @@ class DigestCache:
     def enabled(self) -> bool:
         return sys.platform == "linux" and self.store.enabled
 
-    def plain_digests(self, stamps: list[Stamp]) -> list[str]:
-        """Return the digest of the plain file with each stamp, or "" where the cache has none."""
-        # The last long answer is kept too, since it loads in a tenth of the time that the table takes.
-        key = sha256(encode(stamps)).digest() if len(stamps) >= MANY_FILES else None
+    def plain_digests(self, root: Path, paths: list[str]) -> PlainFiles:
+        """Return the stamps and digests of the plain files, from the cache or else by reading them."""
+        stamps = stamps_of(root, paths, os.lstat)
+        # 1. Start from the last long answer, which loads in a tenth of the time that the table takes.
+        key = sha256(encode(stamps)).digest() if self.enabled and len(stamps) >= MANY_FILES else None
         last = self.store.read("last digests", tuple[bytes, list[str]]) if key else None
-        if last and last[0] == key:
-            return last[1]
-        digests = list(map(self._plain.get, stamps, repeat("")))
-        if key and digests.count("") < MANY_FILES:
+        digests = last[1] if last and last[0] == key else [""] * len(stamps)
+        gaps = list(compress(count(), map(not_, digests)))
+        # 2. Look in the table. Leave pipes and devices, which have no size, and large files to `contents`.
+        unread = []
+        for n in gaps:
+            if (stamp := stamps[n]) != _NO_STAMP and stamp not in self._others:
+                digests[n] = self._plain.get(stamp, "")
+                if not digests[n] and 0 < stamp[2] <= _SMALL_BYTES:
+                    unread.append(n)
+        # 3. Read the rest. No digest is stored unless its stamp can be trusted.
+        folder, unsure = f"{root}/", {}
+        read = in_halves(lambda part: [self._read_plain(folder + paths[n], stamps[n]) for n in part], unread)
+        for n, (digest, can_keep) in zip(unread, read, strict=True):
+            if can_keep:
+                digests[n] = self._plain[stamps[n]] = digest
+                self._has_news = True
+            elif digest:
+                unsure[n] = digest
+        if key and digests.count("") < len(gaps):
             self.store.write("last digests", (key, digests))
-        return digests
+        for n, digest in unsure.items():
+            digests[n] = digest
+        return PlainFiles(stamps, digests, [paths[n] for n in unsure])
 
     def holds(self, stamp: Stamp) -> bool:
         """Return whether the cache has the digest for a stamp, so that a write is sure to change that."""
@@ -74,11 +107,14 @@ class DigestCache:
         """Return the digest of a regular file, whose `status` the caller has just taken."""
         if self.holds(stamp := stamp_from(status)):
             return self._others.get(stamp) or ContentDigest(self._plain[stamp])
-        descriptor = os.open(file, _OPEN)
-        try:
-            return self._read(descriptor, status)
-        finally:
-            os.close(descriptor)
+        digest, _, can_keep = self._read(file, stamp, _OPEN)
+        if can_keep:
+            self._has_news = True
+            if _is_plain(digest, status):
+                self._plain[stamp] = digest.sha256
+            else:
+                self._others[stamp] = digest
+        return digest
 
     def save(self, in_use: Iterable[Stamp], tree_size: int) -> None:
         """Store any new digests. Once most are of files that have changed since, keep only those `in_use`."""
@@ -97,33 +133,62 @@ class DigestCache:
     def _others(self) -> dict[Stamp, ContentDigest]:
         return self.store.read("other digests", dict[Stamp, ContentDigest]) or {}
 
-    def _read(self, descriptor: int, status: os.stat_result) -> ContentDigest:
-        """Hash an open file, and keep its digest if any later write must change its stamp."""
-        stamp = stamp_from(status)
-        can_keep = (
-            self.enabled
-            # 1. The file system sets the ctime on each write, by this computer's clock and in nanoseconds.
-            and self._is_trusted(descriptor, status.st_dev)
-            and status.st_ctime_ns % 10**9
-            # 2. That clock has ticked since the last change. Within one tick, a write would keep the ctime.
-            and status.st_ctime_ns < time.clock_gettime_ns(_CLOCK_OF_FILES)
-            # 3. No write is under way, and nothing has the file mapped. Either can outlast its ctime.
-            and not _may_have_a_writer(descriptor)
-        )
-        digest = hash_contents(descriptor, status.st_size)
-        # 4. This is the file that the caller looked at, and it has not changed meanwhile.
-        if can_keep and stamp_from(os.fstat(descriptor)) == stamp:
-            self._has_news = True
-            if digest.without_crlf or digest.is_lfs_pointer or status.st_mode & stat.S_IXUSR:
-                self._others[stamp] = digest
-            else:
-                self._plain[stamp] = digest.sha256
-        return digest
+    def _read_plain(self, file: str, stamp: Stamp) -> tuple[str, bool]:
+        """Return a file's digest and whether it can be kept. The digest is "" unless the file is plain."""
+        try:
+            digest, status, can_keep = self._read(file, stamp, _OPEN | os.O_NOFOLLOW)
+        except OSError:
+            return "", False  # `contents` will say what is wrong
+        return (digest.sha256, can_keep) if _is_plain(digest, status) else ("", False)
+
+    def _read(self, file: str, stamp: Stamp, flags: int) -> tuple[ContentDigest, os.stat_result, bool]:
+        """Return a file's digest, its status, and whether any later write must change its stamp."""
+        descriptor = os.open(file, flags)
+        try:
+            was_at_rest = (
+                self.enabled
+                # 1. The clock has ticked since the last change. Within a tick, a write would keep the ctime.
+                and stamp[0] < time.clock_gettime_ns(_CLOCK_OF_FILES)
+                # 2. No write is under way, and nothing has the file mapped. Either can outlast its ctime.
+                and not _may_have_a_writer(descriptor)
+            )
+            digest, status = hash_contents(descriptor, stamp[2]), os.fstat(descriptor)
+            can_keep = (
+                was_at_rest
+                # 3. This is the file that the caller looked at, and it has not changed meanwhile.
+                and stamp_from(status) == stamp
+                # 4. The file system sets the ctime on each write, by this computer's clock, in nanoseconds.
+                and self._is_trusted(descriptor, status.st_dev)
+                and stamp[0] % 10**9 > 0
+            )
+            return digest, status, can_keep
+        finally:
+            os.close(descriptor)
 
     def _is_trusted(self, descriptor: int, device: int) -> bool:
         if device not in self._trusted_devices:
             self._trusted_devices[device] = _file_system(descriptor) in _FILE_SYSTEMS
         return self._trusted_devices[device]
+
+
+def stamps_of(root: Path, paths: list[str], stat: Callable[..., os.stat_result]) -> list[Stamp]:
+    """Return the stamps of many files below `root`. One that fails gets zeros."""
+
+    def of(part: list[str]) -> list[Stamp]:
+        found, rest = list[Stamp](), map(stamp_from, map(stat, map(f"{root}/".__add__, part)))
+        while len(found) < len(part):
+            try:
+                found.extend(rest)
+            except OSError:
+                found.append(_NO_STAMP)
+        return found
+
+    return in_halves(of, paths)
+
+
+def _is_plain(digest: ContentDigest, status: os.stat_result) -> bool:
+    is_special = status.st_mode & stat.S_IXUSR or not stat.S_ISREG(status.st_mode)
+    return not (is_special or digest.without_crlf or digest.is_lfs_pointer)
 
 
 def _file_system(descriptor: int) -> str | None:

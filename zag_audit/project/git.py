@@ -1,6 +1,8 @@
 """The auditor's basic calls to git. A call that fails returns None."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from zag_audit.core.errors import ZagError, unknown_name_error
@@ -17,6 +19,25 @@ def git(folder: Path, *arguments: str, other_repository: bool = False) -> bytes 
     except OSError:
         return None
     return done.stdout if done.returncode == 0 else None
+
+
+@contextmanager
+def running_git(
+    folder: Path, *arguments: str, other_repository: bool = False
+) -> Iterator[Callable[[], bytes | None]]:
+    """Start git beside this process, and yield a function that waits for what `git` would return."""
+    try:
+        process = GitRunner(AUDIT_ELSEWHERE if other_repository else AUDIT, folder).open(*arguments)
+    except OSError:
+        yield lambda: None
+        return
+
+    def output() -> bytes | None:
+        printed = process.communicate()[0]
+        return printed if process.returncode == 0 else None
+
+    with process:
+        yield output
 
 
 def is_ignored(folder: Path, path: str) -> bool:

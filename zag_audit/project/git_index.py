@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from zag_audit.core.git import split_fields, submodules_in
 from zag_audit.core.git_files import git_folder
-from zag_audit.project.git import git
+from zag_audit.project.git import git, running_git
 
 # Unlike `index_rows`, this passes over plain files, which are nearly all of a large index.
 _SPECIAL_ROW = re.compile(rb"\0(?:S (\d+)|\S (100755|120000|160000)) (\w+) \d\t([^\0]+)")
@@ -28,14 +29,18 @@ class GitIndex:
         self.submodules: dict[str, str] = {}
         """The commit of each submodule, by its path."""
         self._modes: dict[str, bytes] = {}
-        rows = b"\0" + self._git("ls-files", "-z", "--stage", "-t")
-        for skipped_mode, mode, id, name in _SPECIAL_ROW.findall(rows):
+        self._rows = b"\0" + self._git("ls-files", "-z", "--stage", "-t")
+        for skipped_mode, mode, id, name in _SPECIAL_ROW.findall(self._rows):
             path = os.fsdecode(name)
             self._modes[path] = skipped_mode or mode
             if self._modes[path] == b"160000":
                 self.submodules[path] = id.decode()
             if skipped_mode:
                 self.skipped.add(path)
+
+    def tracked(self) -> tuple[str, ...]:
+        """Return the paths in the index. One with a merge conflict comes more than once."""
+        return _paths_in(self._rows)
 
     @property
     def special(self) -> Iterable[str]:
@@ -91,6 +96,11 @@ class GitIndex:
         return git(self._folder, *arguments, other_repository=self._other_repository) or b""
 
 
+@lru_cache(1)  # the index is listed again after a command, and has seldom changed
+def _paths_in(rows: bytes) -> tuple[str, ...]:
+    return tuple(re.findall(r"\t([^\0]+)", os.fsdecode(rows)))
+
+
 def indexed_files(folder: Path, *within: str, other_repository: bool = False) -> dict[str, bool]:
     """Map each tracked file, and each new one that is not ignored, to its skip-worktree bit."""
     arguments = ("-z", "-t", "--cached", "--others", "--exclude-standard", "--", *within)
@@ -98,12 +108,15 @@ def indexed_files(folder: Path, *within: str, other_repository: bool = False) ->
     return {row[2:]: row[0] == "S" for row in rows}
 
 
-def portable_files(folder: Path, *, other_repository: bool = False) -> tuple[list[str], list[str]]:
-    """Return the new files and the tracked ones. Ignore rules that only this clone has do not apply."""
-    arguments = ("-z", "-t", "--cached", "--others", "--exclude-per-directory=.gitignore")
-    rows = b"\0" + (git(folder, "ls-files", *arguments, other_repository=other_repository) or b"")
-    new = list(map(os.fsdecode, re.findall(rb"\0\? ([^\0]+)", rows)))
-    return new, re.findall(r"\0[^?] ([^\0]+)", os.fsdecode(rows))
+@contextmanager
+def finding_new_files(folder: Path, *, other_repository: bool) -> Iterator[Callable[[], list[str]]]:
+    """Start git's search for untracked files, and yield a function that waits for them.
+
+    Ignore rules that only this clone has do not apply.
+    """
+    arguments = ("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")
+    with running_git(folder, *arguments, other_repository=other_repository) as output:
+        yield lambda: split_fields(output())
 
 
 def ignored_files(folder: Path) -> list[str]:

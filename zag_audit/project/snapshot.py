@@ -10,6 +10,7 @@ Invariants:
 import os
 import re
 import stat
+import sys
 import time
 from bisect import bisect_left
 from collections import defaultdict
@@ -22,12 +23,12 @@ from unicodedata import normalize
 
 from zag_audit.core.cache import Cache
 from zag_audit.core.errors import ZagError
-from zag_audit.core.files import Stamp, stamp_from, stamps_of
+from zag_audit.core.files import Stamp, stamp_from
 from zag_audit.core.location import Location
-from zag_audit.project.digest_cache import DigestCache
+from zag_audit.project.digest_cache import DigestCache, stamps_of
 from zag_audit.project.files import outside_packs, relative_to, walk
 from zag_audit.project.git import git_text
-from zag_audit.project.git_index import GitIndex, portable_files
+from zag_audit.project.git_index import GitIndex, finding_new_files
 from zag_audit.project.globs import fixed_start, matcher
 from zag_audit.project.hashing import hash_text
 from zag_audit.project.history import any_changed
@@ -151,7 +152,7 @@ class WorkTreeSnapshot:
         """Return a new snapshot of the work tree as it is now. Untouched files are not read again."""
         later = WorkTreeSnapshot(self.root, self._ledgers, self._cache)
         paths, limit = list(self._stamps), self._taken - COARSEST_CLOCK_NS
-        written = compress(paths, map(ne, self._stamps.values(), stamps_of(self._prefix, paths, os.stat)))
+        written = compress(paths, map(ne, self._stamps.values(), stamps_of(self.root, paths, os.stat)))
         recent = (path for path, stamp in self._stamps.items() if stamp[0] >= limit)
         unstamped = filterfalse(self._stamps.__contains__, self._unsure)
         later._digests, later._stamps = self._digests.copy(), self._stamps.copy()
@@ -252,10 +253,11 @@ class WorkTreeSnapshot:
 
         Also remember its git index, and which of its submodules are absent or behind.
         """
-        untracked, tracked = portable_files(folder, other_repository=other_repository)
-        listed = untracked + tracked or list(walk(folder))
+        with finding_new_files(folder, other_repository=other_repository) as new_files:
+            index = self._indexes[prefix] = GitIndex(folder, other_repository=other_repository)
+            tracked, untracked = index.tracked(), new_files()
+        listed = [*untracked, *tracked] or list(walk(folder))
         self._untracked.update(() if prefix else untracked)
-        index = self._indexes[prefix] = GitIndex(folder, other_repository=other_repository)
         commits = index.submodules
         # Git lists a repository of its own as one path, which ends in a slash if it is not tracked.
         inner = {*commits, *(path[:-1] for path in untracked if path.endswith("/"))}
@@ -280,21 +282,25 @@ class WorkTreeSnapshot:
             left_out = {*less, *(p for p in filterfalse(str.isascii, paths) if portable_name(p) in less)}
             paths = list(filterfalse(left_out.__contains__, paths))
         new = list(filterfalse(self._digests.__contains__, paths)) if self._digests else paths
-        found = self._from_cache(new) if new and self._cache.enabled else {}
+        found = self._plain_digests(new) if new and sys.platform == "linux" else {}
         read = {path: self._digest(path) for path in dict.fromkeys(filterfalse(found.__contains__, new))}
         self._digests.update(found)
         self._digests.update(read)
         if len(new) < len(paths):
+            if paths == list(self._digests) and all(self._digests.values()):
+                return self._digests.copy()  # type: ignore[return-value]
             read = dict(zip(paths, map(self._digests.__getitem__, paths), strict=True))
         found.update(filter(itemgetter(1), read.items()))  # type: ignore[arg-type]
         return found
 
-    def _from_cache(self, paths: list[str]) -> dict[str, str]:
-        """Return the cached digest of each file that is plain both on disk and in git's index."""
+    def _plain_digests(self, paths: list[str]) -> dict[str, str]:
+        """Return the digests of the files that are plain both on disk and in git's index."""
         special = {prefix + path for prefix, index in self._indexes.items() for path in index.special}
         paths = list(filterfalse(special.__contains__, paths)) if special else paths
-        stamps = stamps_of(self._prefix, paths, os.lstat)
-        digests = self._cache.plain_digests(stamps)
+        if not paths:
+            return {}
+        stamps, digests, unsure = self._cache.plain_digests(self.root, paths)
+        self._unsure.update(unsure)
         self._stamps.update(compress(zip(paths, stamps, strict=True), digests))
         return dict(compress(zip(paths, digests, strict=True), digests))
 

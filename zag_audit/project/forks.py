@@ -1,0 +1,54 @@
+"""Forked workers, which do part of a long job on another core."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ITEMS_FOR_A_WORKER = 5_000
+
+
+@contextmanager
+def forked(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
+    """Fork a worker, and yield a function that waits for its result. That raises if the worker has none.
+
+    To import `multiprocessing` for this would add a twentieth to a run on 100 pages.
+    """
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as ours:
+        with os.fdopen(writing, "wb") as theirs:
+            if not (worker := os.fork()):
+                try:
+                    ours.close()
+                    theirs.write(pickle.dumps(work()))  # all at once, as the parent may not be reading yet
+                    theirs.close()
+                finally:
+                    os._exit(0)
+        try:
+            yield partial(pickle.load, ours)
+        finally:
+            with suppress(OSError):  # a caller that ignores SIGCHLD leaves nothing to wait for
+                if not os.waitpid(worker, os.WNOHANG)[0]:
+                    os.kill(worker, signal.SIGKILL)
+                    os.waitpid(worker, 0)
+
+
+def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
+    """Return `work(items)`. A worker takes half of a long list, so `work` must change nothing."""
+    # A child would inherit another thread's locks, and nobody would release them.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+    found: list[R] = []
+    if can_fork and len(items) >= ITEMS_FOR_A_WORKER:
+        half = len(items) // 2
+        with suppress(OSError, EOFError, pickle.UnpicklingError), forked(lambda: work(items[half:])) as rest:
+            found = work(items[:half])
+            return found + rest()
+    return found + work(items[len(found) :])
