@@ -4,7 +4,6 @@ import json
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import distributions
 from itertools import islice
 from pathlib import Path
 
@@ -39,6 +38,10 @@ def _node_package(script: Path) -> dict[str, str]:
 def _python_package(program: Path, module: str | None) -> dict[str, str]:
     home = program.parent.parent
     folders = [*home.glob("lib/python*/site-packages"), *home.glob("Lib/site-packages")]
+    if not folders:
+        return {}
+    from importlib.metadata import distributions
+
     wanted = f"{module}/__main__.py" if module else f"/{program.parent.name}/{program.name},"
     for package in distributions(path=list(map(str, folders))):
         if wanted in (package.read_text("RECORD") or ""):

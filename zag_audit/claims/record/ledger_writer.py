@@ -59,6 +59,8 @@ class LedgerWriter:
 
     def unmatched(self, globs: tuple[str, ...], listing: Listing) -> tuple[str, ...]:
         """Return the input globs that match none of the given files, apart from those starting with "!"."""
+        if listing and not globs:
+            return ()
         wanted = [glob for glob in globs if not glob.startswith("!")] or ["**"]
         others = (glob for glob in wanted if glob.removesuffix("/**") not in listing)  # it may name a link
         return tuple(glob for glob in others if not any(map(matcher((glob,)), listing)))
