@@ -1,6 +1,7 @@
 """Helpers for the files that each release stored in tests/released.
 
 Run this module once for each release: it writes tests/released/VERSION with the real commands.
+The files that people write come from the last release, or from a folder that you name. Add new keys there.
 """
 
 import json
@@ -16,11 +17,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from tests.support.acme import junit, measures, sarif
 from tests.support.chats import READY
 from tests.support.fleets import by_item, plan, zag
+from tests.support.hooks import send
 from tests.support.repos import CHECKOUT, Repo
 from tests.support.scripted import Scripted, call, raw_call, say, status
 from tests.support.terminals import Terminal
 from tests.support.vers_server import Vers
 from zag_audit import __version__
+from zag_audit.ledger.entries import Line
 from zag_audit.workspace.eventlog.codec import KnownEvent
 
 RELEASED = CHECKOUT / "tests/released"
@@ -63,6 +66,13 @@ def start(earlier):
     done(repo.run("init"))
     done(repo.sh("zag", "policy", "--trust"))
     return repo.commit()
+
+
+def assert_each_type(types, *files):
+    """Assert that some files of JSON lines hold a line of each of the types in a union."""
+    written = {json.loads(line).get("type") for file in files for line in file.read_bytes().splitlines()}
+    lacking = {kind.__struct_config__.tag for kind in types.__args__} - written
+    assert not lacking, f"Add some work that writes {lacking}."
 
 
 def work(repo):
@@ -130,9 +140,10 @@ def work(repo):
     with closing(Terminal(repo, ["zag", "term", "--shell", "bash"], {})) as terminal:
         terminal.type("exit\r")
         assert terminal.ended() == 0
-    logged = {json.loads(line)["type"] for line in repo.read(".workspace/events.jsonl").splitlines()}
-    lacking = {kind.__struct_config__.tag for kind in KnownEvent.__args__} - logged
-    assert not lacking, f"Add some work that writes {lacking}."
+    for event in ("before", "after"):
+        done(send(repo, "claude-code", "Read", {"file_path": "docs/guide.md"}, event))
+    send(repo, "claude-code", "Read", {"file_path": "customers/notes.txt"}, tool_use_id="c2")
+    assert_each_type(KnownEvent, repo.root / ".workspace/events.jsonl")
     repo.commit()
 
 
@@ -160,15 +171,34 @@ def gather(repo):
     done(repo.run("ledger", "acknowledge", "--log", "--reason", "One object was removed for a test."))
     record("tests", junit(test_private="failed"), status=1)
     record("tests", junit(test_private="passed", test_slow="skipped"), "--tool", "runner=1.0", *signed)
-    record("eval", measures(value=0.93, dataset="queries", split="test"))
+    record(
+        "eval",
+        measures(value=0.93, dataset="queries", split="test", group="French", stderr=0.01, samples=540),
+    )
     record("scan", sarif({"ruleId": "S1", "level": "error", "message": {"text": "A weak hash."}}), status=1)
     done(repo.run("record", "build", "--variant", "windows", "--inputs", "src/**", "--exit-status", "0"))
-    attest("guide", "passed", "--inputs", "docs/**", "--expires", "2099-01-01", *signed)
+    done(repo.run("record", "build", "--variant", "solaris", "--inputs", "src/**", "--exit-status", "1"), 1)
+    done(repo.run("ledger", "retire", "build@solaris", "--reason", "Dropped.", "--by", "Release team"))
+    repo.write("../notes.txt", "What the readers of the guide said.\n")
+    attest(
+        "guide",
+        "passed",
+        "--inputs",
+        "docs/**",
+        "--expires",
+        "2099-01-01",
+        "--attach",
+        "../notes.txt",
+        *signed,
+    )
+    attest("mobile", "passed", "--inputs", "approved.txt")
     attest("words", "passed", "--inputs", "approved.txt")
-    attest("colours", "failed", "--inputs", "web/**")
+    attest("colours", "failed", "--inputs", "web/**", "--extent", "partial")
     repo.write("approved.txt", "Changed after its review.\n").commit()
+    done(repo.run("attest", "--renew", "acme-1/mobile", "--by", "Docs lead", "--note", "Only words changed."))
     done(repo.run("check", "--record", *signed), 1)
     repo.commit()
+    assert_each_type(Line, *repo.root.glob(".workspace/evidence/*.jsonl"))
     done(repo.run("report", "--out", "../pack", *signed))
 
 

@@ -1,0 +1,1 @@
+{"type":"signature","key":"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAICzK3zMia8B3LhYVHT6+scmT68Q/FtQEi+oNZWtuBmXG","signature":"Qkm+xhcOChQGnYx14IAk7EcxZLuE0nFXk6aqkwOAk38VJjfRz9K4tAlno25/ZOjnDrkde817g3s7mvFhjJ+0DQ=="}

@@ -1,0 +1,5 @@
+extends: existence
+message: "Leave out '%s'."
+level: error
+ignorecase: true
+tokens: [simply]
