@@ -63,9 +63,9 @@ class LineIndex:
 
     def __init__(self, path: str, text: str) -> None:
         self._path = path
-        if "\r" in text:
-            text = text.replace("\r\n", " \n").replace("\r", "\n")
-        self._starts = array("q", accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
+        # Unlike a string, bytes split only at CR and LF. The space makes a last line in every text.
+        *lines, _ = (text.encode("ascii", "replace") + b" ").splitlines(keepends=True)
+        self._starts = array("q", list(accumulate(map(len, lines), initial=0)))
 
     def locate(self, start: int, end: int) -> Location:
         """Return the location of the text between two offsets."""

@@ -1,6 +1,6 @@
 """A search for many phrases in one pass, as whole words and in any letter case."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Generic, TypeVar
 
@@ -19,10 +19,37 @@ def phrase_key(phrase: str) -> str:
     return " ".join(fold(phrase).split())
 
 
-def _automaton(keys: list[str], kind: Implementation) -> AhoCorasick | BytesAhoCorasick:
-    if all(map(str.isascii, keys)):  # then no offset needs converting, which takes half the time
-        return BytesAhoCorasick([key.encode() for key in keys], implementation=kind)
-    return AhoCorasick(keys, implementation=kind)
+class SubstringFinder:
+    """A finder of many substrings in one pass, several times as fast as one regular expression.
+
+    Past a key's third character, any one that is not ASCII may match another such, or a question mark.
+    """
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self._keys = keys
+        self._automaton: AhoCorasick | BytesAhoCorasick | None = None
+        # A DFA searches more than twice as fast, but pays for its building only over much text.
+        size = sum(map(len, keys))
+        self._until_dfa = 50 * size if size < 50_000 else inf
+
+    def find(self, text: str) -> list[tuple[int, int, int]]:
+        """Return the key's index, the start and the end of each match, in the order of their ends."""
+        self._until_dfa -= len(text)
+        if self._until_dfa < 0:
+            self._automaton, self._until_dfa = self._build(Implementation.DFA), inf
+        automaton = self._automaton = self._automaton or self._build(Implementation.ContiguousNFA)
+        if isinstance(automaton, BytesAhoCorasick):
+            return automaton.find_matches_as_indexes(text.encode("ascii", "replace"), overlapping=True)
+        return automaton.find_matches_as_indexes(text, overlapping=True)
+
+    def keys_in(self, text: str) -> set[str]:
+        return {self._keys[index] for index, _, _ in self.find(text)}
+
+    def _build(self, kind: Implementation) -> AhoCorasick | BytesAhoCorasick:
+        keys = self._keys
+        if all(key[:3].isascii() for key in keys):  # then no offset needs converting, which is slow
+            return BytesAhoCorasick([key.encode("ascii", "replace") for key in keys], implementation=kind)
+        return AhoCorasick(keys, implementation=kind)
 
 
 class PhraseFinder(Generic[T]):
@@ -38,24 +65,14 @@ class PhraseFinder(Generic[T]):
             shortest = shortest if shortest and phrase.startswith(shortest) else phrase
             lengths.setdefault(shortest, set()).add(len(phrase))
         self._lengths = [sorted(group, reverse=True) for group in lengths.values()]
-        self._keys = list(lengths)
-        self._automaton = _automaton(self._keys, Implementation.ContiguousNFA)
-        # A DFA searches more than twice as fast, but pays for its building only over much text.
-        size = sum(map(len, lengths))
-        self._until_dfa = 50 * size if size < 50_000 else inf
+        self._beginnings = SubstringFinder(list(lengths))
 
     def find(self, folded: str) -> Iterator[tuple[int, int, T]]:
         """Yield the start, end and mapped value of each known phrase in a text that `fold` has lower-cased.
 
         Where phrases overlap, the first and longest wins.
         """
-        self._until_dfa -= len(folded)
-        if self._until_dfa < 0:
-            self._automaton, self._until_dfa = _automaton(self._keys, Implementation.DFA), inf
-        if isinstance(automaton := self._automaton, BytesAhoCorasick):
-            matches = automaton.find_matches_as_indexes(folded.encode("ascii", "replace"), overlapping=True)
-        else:
-            matches = automaton.find_matches_as_indexes(folded, overlapping=True)
+        matches = self._beginnings.find(folded)
         taken = 0
         for start, group in sorted(
             (at, group) for group, at, _ in matches if not folded[at - 1 : at].isalnum()

@@ -12,6 +12,8 @@ _DATE = LazyPattern(
     r"(?P<first>[0-9](?<![\w/.:=-].)[0-9]?)(?P<mark>[/.-])(?P<second>[0-9]{1,2})(?P=mark)"
     r"(?P<year>(?:19|20)?[0-9]{2})(?![\w/]|[.-]\w)"
 )
+# A quick first test: a pattern that starts with one fixed character is many times as fast.
+_AS_SHAPE, _SHAPE = bytes.maketrans(b"123456789.-", b"000000000//"), LazyPattern(b"/00?/00")
 _DATE_LEAD_IN = LazyPattern(r"(?i)\b(?:on|by|due|dated?|until|deadline|expires):? \Z")
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -32,6 +34,8 @@ def ambiguous_date(page: ProseSubject) -> Iterator[Fault]:
     03/04 is in March in the United States, and in April in most other countries.
     """
     text = page.document.written
+    if not _SHAPE.search(text.encode("ascii", "replace").translate(_AS_SHAPE)):
+        return
     for date in _DATE.finditer(text):
         first, second = int(date["first"]), int(date["second"])
         if first != second and min(first, second) > 0 and max(first, second) <= 12 and _is_date(date):

@@ -27,14 +27,17 @@ def long_paragraph(page: ProseSubject) -> Iterator[Fault]:
     document = page.document
     most_words, most_sentences = page.style.limit("paragraph-words"), page.style.limit("paragraph-sentences")
     fewest = min(most_words, most_sentences)
-    shortest = 2 * fewest
+    shortest, longest_passing = 2 * fewest, 2 * most_words  # in characters
     starts = document.sentence_starts
+    first = 0
     for start, end, kind in document.flat.blocks:
         if end - start < shortest or kind not in ("paragraph", "item"):
             continue
-        sentences = bisect_left(starts, end) - bisect_left(starts, start)
-        if sentences <= most_sentences and end - start <= most_words:
+        first = bisect_left(starts, start, first)
+        excess = first + most_sentences  # the index of one sentence too many
+        if end - start <= longest_passing and (excess >= len(starts) or starts[excess] >= end):
             continue
+        sentences = bisect_left(starts, end, first) - first
         text = document.text[start:end]
         if (spaces := text.count(" ")) < fewest:
             continue
@@ -43,7 +46,6 @@ def long_paragraph(page: ProseSubject) -> Iterator[Fault]:
             problem = f"{sentences} sentences; the limit is {most_sentences}"
         elif (
             spaces + text.count("—") >= most_words
-            and len(text) > most_words
             and (words := max(word_count_if_over(most_words, x) for x in text.split("\n")))
         ):
             problem = f"{words} words; the limit is {most_words}"

@@ -10,7 +10,7 @@ from zag_audit.core.folders import english_table
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
 
-_TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:'[a-z]++)?+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
+_TWICE = LazyPattern(r"""[ \n("“]([a-z][a-z']*+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
 _ONLY_SPACE = LazyPattern(r"(?:[\s>]|\\[nr]|(?<=\\n)\",\s*\")+")  # also a line's end in a quote, or in JSON
 _QUOTES = ('""', "“”")
 _CONTEXT = 100
@@ -31,6 +31,8 @@ def repeated_word(page: ProseSubject) -> Iterator[Fault]:
     for pair in _TWICE.finditer("\n" + page.document.folded):
         start, middle = pair.start(), pair.end() - 1
         end = middle + 1 + len(pair[1])
+        if pair[1].count("'") > 1 or pair[1].endswith("'"):
+            continue  # not a word; the pattern would be slower if it ruled this out
         if not _is_meant(page.document, start, middle, end) and pair[1] not in page.style.allow:
             hint = "Leave one out, or write the word that was meant."
             yield page.fault(start, end, f"{page.said(start, end)} repeats a word.", hint)

@@ -28,9 +28,9 @@ def undefined_abbreviation(page: ProseSubject) -> Iterator[Fault]:
     known = {*english_words("known-abbreviations"), *defined_in_markup(document)}
     known.update(word.upper() for word in (*page.style.abbreviations, *page.style.allow))
     first_use: dict[str, tuple[int, int]] = {}
-    for start, end in find_abbreviations(document):
+    for start, end in find_abbreviations(document, known):
         name = document.text[start:end]
-        if name in known or name.lower() in page.project.vocabulary.spellings:
+        if name.lower() in page.project.vocabulary.spellings:
             continue
         if is_spelt_out(document, start, end):
             known.add(name)

@@ -1,7 +1,7 @@
 """Finds abbreviations, and the places where a document spells them out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from zag_audit.core.folders import english_words
 from zag_audit.core.patterns import LazyPattern
@@ -12,7 +12,8 @@ _CAPITALS = LazyPattern(rf"[A-Z](?<![\w.+{OPAQUE}][A-Z])[A-Z]{{1,5}}+(?=s?(?![\w
 _ROMAN = LazyPattern(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _SHOUTING_BEFORE, _SHOUTING_AFTER = LazyPattern(r"\b([A-Z]{2,})[,']? \Z"), LazyPattern(r"[,']? ([A-Z]{2,})\b")
 _NUMBERED = LazyPattern(r"(?:-[A-Z]*| )\d|'T\b")  # a name such as RFC 9110 or SHA-256, or DON'T
-_IN_MARKUP = LazyPattern(r"""^\*\[(\w+)\]:|<abbr\b[^<>]*\btitle=[^<>]*>\s*(\w+)""", re.MULTILINE)
+_DEFINITION = LazyPattern(r"\*\[(?<!...)(\w+)\]:")  # at the start of a line
+_ELEMENT = LazyPattern(r"<abbr\b[^<>]*\btitle=[^<>]*>\s*(\w+)")
 _LONG_FORM_AFTER = LazyPattern(
     r"""s?["”]?(?:\ \( | :\  | \ [-–—]+\  | ,\ or\  | ,?(?:\ which)?\ (?:stands\ for|means)[ ]
                 | ,?(?:\ which)?(?:\ is)?\ short\ for\ )
@@ -23,13 +24,15 @@ _LONG_FORM_BEFORE = LazyPattern(r"""([^()\n]{3,120})(?:\((?:or |aka )?|, or |kno
 _INTRODUCTIONS = ("(", "or ", "aka ", "known as ", "called ")  # that pattern is slow where it fails
 
 
-def find_abbreviations(document: Document) -> Iterator[tuple[int, int]]:
-    """Yield the span of each run of two to six capitals that is an abbreviation.
+def find_abbreviations(document: Document, known: Container[str] = ()) -> Iterator[tuple[int, int]]:
+    """Yield the span of each run of two to six capitals that is an abbreviation, and is not `known`.
 
     Ordinary words in capitals, Roman numerals and numbered names such as "RFC 9110" do not count.
     """
     text = document.text
     for match in _CAPITALS.finditer(text):
+        if match[0] in known:
+            continue
         start, end = match.span()
         if _is_word(match[0]) or _ROMAN.fullmatch(match[0]) or _NUMBERED.match(text, end):
             continue
@@ -43,12 +46,7 @@ def find_abbreviations(document: Document) -> Iterator[tuple[int, int]]:
 
 def defined_in_markup(document: Document) -> set[str]:
     """Return the abbreviations that the source defines with `*[ABBR]:` or with an `<abbr title>` element."""
-    source = document.source
-    return (
-        {"".join(names) for names in _IN_MARKUP.findall(source)}
-        if "*[" in source or "<abbr" in source
-        else set()
-    )
+    return {*_DEFINITION.findall(document.source), *_ELEMENT.findall(document.source)}
 
 
 def is_spelt_out(document: Document, start: int, end: int) -> bool:

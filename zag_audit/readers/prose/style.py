@@ -1,5 +1,6 @@
 """The settings of the prose rules: the profile, length limits and word lists."""
 
+from functools import cache
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -54,6 +55,11 @@ class Style(Struct, frozen=True, rename="kebab"):
         """Return a prose length limit such as "sentence-words": as configured, or the profile's default."""
         if chosen := getattr(self.limits, name.replace("-", "_")):
             return int(chosen)
-        header, *rows = english_table("limits")
-        default = next(row for row in rows if row[0] == name)[header.index(self.profile or "plain")]
+        default = _default_limit(name, self.profile or "plain")
         return self.limit("sentence-words") if default == "-" else int(default)
+
+
+@cache
+def _default_limit(name: str, profile: ProseProfile) -> str:
+    header, *rows = english_table("limits")
+    return next(row for row in rows if row[0] == name)[header.index(profile)]

@@ -10,6 +10,7 @@ from functools import cache
 
 from zag_audit.core.folders import english_words
 from zag_audit.core.patterns import LazyPattern
+from zag_audit.core.phrases import SubstringFinder
 from zag_audit.readers.prose.flat_text import GAP, OPAQUE, STOP, FlatText
 from zag_audit.readers.prose.formats.asides import add_attributes
 from zag_audit.readers.prose.formats.fences import mask_fences
@@ -50,6 +51,8 @@ _DEFINITION_OF_MARKUP = LazyPattern(r"(-->[ \t]*+\n\s*+):(?= )")
 _FENCE_CLUES = ("``{", "~~{", "::{", "`` {", "~~ {", ":: {")
 _TEMPLATE_CLUES = ("{{", "{%", "{# ", "<%", "<?")
 _EXTENSION_CLUES = ("!!!", "???", '=== "', '===  "', "===+", "===!", ":::", "*[", "8<-")
+_TABLE_CLUE, _DEFINITION_CLUES = "-+\n", ("\n: ", " : ")
+_CLUES = SubstringFinder([*_FENCE_CLUES, *_TEMPLATE_CLUES, *_EXTENSION_CLUES, _TABLE_CLUE, *_DEFINITION_CLUES])
 
 
 def mask_templates(flat: FlatText, text: str, offset: int) -> str:
@@ -62,18 +65,17 @@ def mask_extensions(flat: FlatText, source: str, offset: int, end: int, is_pando
     That covers directives, template tags, admonitions and tabs.
     """
     text = source[offset:end]
-    if is_pandoc or ("{" in text and any(clue in text for clue in _FENCE_CLUES)):
+    clues = _CLUES.keys_in(text)
+    if is_pandoc or clues.intersection(_FENCE_CLUES):
         text = mask_fences(flat, source, offset, end, chunks=is_pandoc)
-    if "-+\n" in text:
+        clues = _CLUES.keys_in(text)
+    if _TABLE_CLUE in clues:
         flat.kept += (row.span() for row in _DRAWN_TABLE.finditer(source, offset, end))
-    if "\n: " in text or " : " in text:
+    if clues.intersection(_DEFINITION_CLUES):
         text = _DEFINITION_OF_MARKUP.sub(r"\1-", text)
     if is_pandoc:
         text = _mask(flat, text, offset, f"{CODE}|{_ATTRIBUTES}")
-    # One character is found many times faster than several.
-    if any(
-        clue[0] in text and clue[1] in text and clue in text for clue in _TEMPLATE_CLUES + _EXTENSION_CLUES
-    ):
+    if clues.intersection(_TEMPLATE_CLUES + _EXTENSION_CLUES):
         return _mask(flat, text, offset, f"{_OPENING}(?:{CODE}|{_TEMPLATES}|{_EXTENSIONS})")
     return text
 

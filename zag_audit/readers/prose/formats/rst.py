@@ -7,7 +7,8 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
+from operator import add, sub
 from unicodedata import combining, east_asian_width
 
 from msgspec import Struct
@@ -28,7 +29,7 @@ from zag_audit.readers.prose.formats.html import HtmlReader
 _MARKUP = re.compile(
     r"""[`:|\[*\\](?:
         (?<=`)(?P<literal>`(?s:.+?)``(?!`))
-      | (?:(?<=`)|(?<=:)(?<![\w:]:)(?P<role>[\w.+:-]{1,60}?):`)(?P<text>[^`]++)`(?P<suffix>__?|:[\w-]++:)?
+      | (?:(?<=`)|(?<=:)(?<![\w:]:)(?P<role>[\w.+:-]{1,60}):`)(?P<text>[^`]++)`(?P<suffix>__?|:[\w-]++:)?
       | (?<=\|)(?<!\w\|)(?P<substitution>[^\s|][^|\n]{0,80}+\|_{0,2})
       | (?<=\[)(?P<footnote>[\w\#*.-]++\]_)
       | (?<=\*)(?P<emphasis>(?<![\w*]\*)\*?+(?=[^\s*])|(?<=[^\s*]\*)\*?+(?![\w*]))
@@ -132,17 +133,17 @@ def read(source: str, path: str) -> FlatText:
 
 def _lines(source: str, first: int, last: int) -> list[RstLine]:
     """Return the lines that start between two offsets."""
-    lines, start = [], first
-    for line in source[first:last].split("\n") if first <= last else ():
-        if line:
-            text = line.lstrip(" \t")
-            margin = len(line) - len(text)
-            indent = len(line[:margin].expandtabs()) if "\t" in line else margin
-            lines.append(RstLine(start + margin, indent, text.rstrip()))
-            start += len(line) + 1
-        else:
-            lines.append(RstLine(start, 0, ""))
-            start += 1
+    if first > last:
+        return []
+    # Each step takes all the lines at once, which is quicker than a loop.
+    whole = source[first:last].split("\n")
+    texts = list(map(str.lstrip, whole, repeat(" \t")))
+    sizes = list(map(len, whole))
+    indents = margins = list(map(sub, sizes, map(len, texts)))
+    if source.find("\t", first, last) >= 0:
+        indents = [len(line[:margin].expandtabs()) for line, margin in zip(whole, margins, strict=True)]
+    starts = map(add, accumulate(map(add, sizes, repeat(1)), initial=first), margins)
+    lines = list(map(RstLine, starts, indents, map(str.rstrip, texts)))
     return lines[1:] if first and source[first - 1 : first] != "\n" else lines
 
 
@@ -186,13 +187,14 @@ class RstReader:
                 self._item_or_paragraph(line)
 
     def _mark_quotation_below(self, indent: int) -> None:
-        """Record a block quote, if text that is indented deeper than `indent` follows a blank line here."""
+        """Pass over blank lines, and record a block quote if text indented deeper than `indent` follows."""
         first, lines, count = self._at, self._lines, len(self._lines)
         while first < count and not lines[first].text:
             first += 1
         if self._at < first < count and lines[first].indent > indent:
             last = lines[self._block_end(indent, ahead=0) - 1]
             self._flat.element("blockquote", lines[first].start, last.end)
+        self._at = first
 
     def _peek(self, ahead: int) -> RstLine:
         index = self._at + ahead
@@ -291,10 +293,11 @@ class RstReader:
 
     def _block_end(self, indent: int, ahead: int = 1) -> int:
         """Return the index of the next line with text that is not indented deeper than `indent`."""
-        end, lines, count = self._at + ahead, self._lines, len(self._lines)
-        while end < count and (lines[end].indent > indent or not lines[end].text):
-            end += 1
-        return end
+        lines = self._lines
+        for end in range(self._at + ahead, len(lines)):
+            if lines[end].indent <= indent and lines[end].text:
+                return end
+        return len(lines)
 
     def _skip_code(self, end: int) -> None:
         if end > self._at:
@@ -302,7 +305,7 @@ class RstReader:
         self._at = end
 
     def _explicit_markup(self, line: RstLine) -> None:
-        if footnote := _FOOTNOTE.match(line.text):
+        if "[" in line.text and (footnote := _FOOTNOTE.match(line.text)):
             self._continue_with(line.after(footnote.end()), "paragraph", line.indent + 1)
         elif directive := _DIRECTIVE.match(line.text, 0, 300):
             self._directive(line, directive[1].lower(), line.after(directive.end()))
@@ -318,9 +321,13 @@ class RstReader:
         flat, source, lines = self._flat, self._source, self._lines
         end = self._block_end(line.indent)
         # Its head is the rest of the argument, and then the options.
-        body = self._paragraph_end(lambda below: below.indent > line.indent)
-        options = next((at for at in range(self._at + 1, body) if _OPTION.fullmatch(lines[at].text)), body)
-        argument_end, head_end, last = (max(line.end, lines[at - 1].end) for at in (options, body, end))
+        options = body = self._at + 1
+        while body < end and lines[body].text:
+            body += 1
+        while options < body and not _OPTION.fullmatch(lines[options].text):
+            options += 1
+        argument_end, last = lines[options - 1].end, lines[end - 1].end
+        head_end = lines[body - 1].end if body > options else argument_end
         if (traits := traits_of(name)) is None:
             has_text = " " in argument.text or options > self._at + 1
             traits = guess_traits(flat, name, source, argument.start if has_text else head_end, last)
