@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from zag_audit.core.folders import english_table
-from zag_audit.readers.prose.wordlists import swap_finder
+from zag_audit.readers.prose.wordlists import find_swaps
 
 TWENTY = (
     "the long gray pipe on the left side of the big tank at the far end of the hall"  # with two more words
@@ -131,7 +131,7 @@ def test_the_lists_hold_300_entries_and_no_suggestion_is_itself_listed():
     assert len(rows) >= 300 and max(Counter(row[0] for row in rows).values()) == 1
     suggestions = "\n".join(row[1].replace("|", ", ") for row in rows)
     assert [
-        suggestions[a:b] for name in names for a, b, swap in swap_finder(name, ()).find(suggestions) if swap
+        suggestions[a:b] for name in names for a, b, swap in find_swaps(name, (), suggestions) if swap
     ] == []
 
 

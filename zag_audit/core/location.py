@@ -63,9 +63,12 @@ class LineIndex:
 
     def __init__(self, path: str, text: str) -> None:
         self._path = path
-        # Unlike a string, bytes split only at CR and LF. The space makes a last line in every text.
-        *lines, _ = (text.encode("ascii", "replace") + b" ").splitlines(keepends=True)
-        self._starts = array("q", list(accumulate(map(len, lines), initial=0)))
+        if "\r" in text:
+            text = text.replace("\r\n", " \n").replace("\r", "\n")
+        sizes = [len(line) + 1 for line in text.split("\n")[:-1]]
+        starts = accumulate(sizes, initial=0)
+        # A list is quicker to make and to search, and an array is smaller.
+        self._starts = list(starts) if len(sizes) < 100_000 else array("q", starts)
 
     def locate(self, start: int, end: int) -> Location:
         """Return the location of the text between two offsets."""

@@ -67,19 +67,30 @@ class PhraseFinder(Generic[T]):
         self._lengths = [sorted(group, reverse=True) for group in lengths.values()]
         self._beginnings = SubstringFinder(list(lengths))
 
+    def candidates(self, folded: str) -> list[tuple[int, list[int]]]:
+        """Return each place where a phrase may start, in order, with the lengths that it may have."""
+        matches = self._beginnings.find(folded)
+        return sorted(
+            (at, self._lengths[group]) for group, at, _ in matches if not folded[at - 1 : at].isalnum()
+        )
+
     def find(self, folded: str) -> Iterator[tuple[int, int, T]]:
         """Yield the start, end and mapped value of each known phrase in a text that `fold` has lower-cased.
 
         Where phrases overlap, the first and longest wins.
         """
-        matches = self._beginnings.find(folded)
-        taken = 0
-        for start, group in sorted(
-            (at, group) for group, at, _ in matches if not folded[at - 1 : at].isalnum()
-        ):
-            for length in self._lengths[group] if start >= taken else ():
-                phrase = folded[start : start + length]
-                if phrase in self._phrases and not folded[start + length : start + length + 1].isalnum():
-                    taken = start + len(phrase)
-                    yield start, taken, self._phrases[phrase]
-                    break
+        return phrases_at(self.candidates(folded), self._phrases, folded)
+
+
+def phrases_at(
+    candidates: list[tuple[int, list[int]]], phrases: Mapping[str, T], folded: str
+) -> Iterator[tuple[int, int, T]]:
+    """Yield what `PhraseFinder.find` does, given the candidates of a finder of these phrases or of more."""
+    taken = 0
+    for start, lengths in candidates:
+        for length in lengths if start >= taken else ():
+            phrase = folded[start : start + length]
+            if phrase in phrases and not folded[start + length : start + length + 1].isalnum():
+                taken = start + len(phrase)
+                yield start, taken, phrases[phrase]
+                break

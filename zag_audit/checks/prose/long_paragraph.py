@@ -44,9 +44,8 @@ def long_paragraph(page: ProseSubject) -> Iterator[Fault]:
         # Lines with hard breaks, such as an address, are not a wall of text.
         if sentences - text.count("\n") > most_sentences:
             problem = f"{sentences} sentences; the limit is {most_sentences}"
-        elif (
-            spaces + text.count("—") >= most_words
-            and (words := max(word_count_if_over(most_words, x) for x in text.split("\n")))
+        elif spaces + text.count("—") >= most_words and (
+            words := max(word_count_if_over(most_words, x) for x in text.split("\n"))
         ):
             problem = f"{words} words; the limit is {most_words}"
         else:

@@ -10,7 +10,10 @@ from zag_audit.core.folders import english_table
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
 
-_TWICE = LazyPattern(r"""[ \n("“]([a-z][a-z']*+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
+_TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:'[a-z]++)?+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
+# A rough first search is twice as fast, in a copy of the text with spaces for all that is not a word.
+_ONLY_WORDS = bytes(byte if byte in b"abcdefghijklmnopqrstuvwxyz'" else ord(" ") for byte in range(256))
+_LIKELY = LazyPattern(rb" ([^ ]++)(?= \1[ '])")
 _ONLY_SPACE = LazyPattern(r"(?:[\s>]|\\[nr]|(?<=\\n)\",\s*\")+")  # also a line's end in a quote, or in JSON
 _QUOTES = ('""', "“”")
 _CONTEXT = 100
@@ -28,11 +31,12 @@ def repeated_word(page: ProseSubject) -> Iterator[Fault]:
 
     The writer's eye skips it, and the reader's stops. Pairs that English allows, such as "had had", pass.
     """
-    for pair in _TWICE.finditer("\n" + page.document.folded):
+    text = "\n" + page.document.folded
+    for likely in _LIKELY.finditer(text.encode("ascii", "replace").translate(_ONLY_WORDS)):
+        if not (pair := _TWICE.match(text, likely.start())):
+            continue
         start, middle = pair.start(), pair.end() - 1
         end = middle + 1 + len(pair[1])
-        if pair[1].count("'") > 1 or pair[1].endswith("'"):
-            continue  # not a word; the pattern would be slower if it ruled this out
         if not _is_meant(page.document, start, middle, end) and pair[1] not in page.style.allow:
             hint = "Leave one out, or write the word that was meant."
             yield page.fault(start, end, f"{page.said(start, end)} repeats a word.", hint)

@@ -21,7 +21,7 @@ from zag_audit.readers.prose.mentions import may_be_name_or_label
 from zag_audit.readers.prose.spans import Spans
 from zag_audit.readers.prose.style import ProseProfile, Style
 from zag_audit.readers.prose.suppressions import Suppression, read_suppressions
-from zag_audit.readers.prose.wordlists import Swap, UserWords, other_sense, swap_finder, user_word_finder
+from zag_audit.readers.prose.wordlists import Swap, UserWords, find_swaps, other_sense, user_word_finder
 from zag_audit.readers.vocabulary.concepts import known_language
 
 Outputs = Iterable[CheckOutput]
@@ -132,7 +132,7 @@ def listed_phrase_faults(
         for start, end, swap in own
         if swap and document.written[start:end] not in swap.plainer
     ]
-    for start, end, swap in swap_finder(wordlist, allowed).find(document.folded):
+    for start, end, swap in find_swaps(wordlist, allowed, document.folded):
         if swap and not taken.overlap(start, end) and (swap := _in_context(document, start, end, swap)):
             found.append((start, end, swap))
     for start, end, swap in sorted(found, key=lambda match: match[0]):

@@ -14,8 +14,8 @@ OPAQUE = "\x1a"
 GAP = "\x1f"  # reads as a space
 STOP = "\x1e"  # ends the block
 
-_ODD_SPACE = re.compile(r"\s(?:\s++|(?<! ))")
-_SPACES = re.compile(r"  ++")
+_ODD_SPACE = re.compile(r"(\s(?:\s++|(?<! )))")
+_SPACES = re.compile(r"(  ++)")
 _BARE_WORDS = LazyPattern(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d_](?:[^\W_]|[ .-](?=\w))*+")
 
 BlockKind = Literal["paragraph", "item", "heading", "cell", "grid-cell", "label"]
@@ -108,38 +108,45 @@ class FlatText(Excerpt):
         """Add words to the extracted prose, spaces collapsed. They map to `start`..`end` in the source."""
         # This is the hottest path of every reader, so it repeats what `put` and `space` do.
         spaced = text.replace("\n", " ")
-        is_plain, pieces = spaced.isprintable(), self._pieces
+        is_plain = spaced.isprintable()
         if is_plain and "  " not in spaced:
             text = spaced
         elif len(text) != end - start:
             text = _ODD_SPACE.sub(" ", text)
         else:
-            done = 0
-            for gap in _SPACES.finditer(spaced) if is_plain else _ODD_SPACE.finditer(text):
-                first, last = gap.span()
-                done += self._after_space and done < first and spaced[done] == " "
-                if done < first:
-                    pieces.append((self.size, spaced[done:first], start + done, start + first))
-                    self.size += first - done
-                    self._after_space = False
-                if not is_plain and STOP in gap[0]:
-                    self.begin()
-                if not self._after_space:
-                    pieces.append((self.size, " ", start + first, start + last))
-                    self.size += 1
-                    self._after_space = True
-                done = last
-            text, start = spaced[done:], start + done
+            self._spaced_words(_SPACES.split(spaced) if is_plain else _ODD_SPACE.split(text), start)
+            return
         if self._after_space and text[:1] == " ":
             text, start = text[1:], start + 1
         if text:
-            pieces.append((self.size, text, start, end))
+            self._pieces += self.size, text, start, end
             self.size += len(text)
             self._after_space = text[-1] == " "
 
+    def _spaced_words(self, parts: list[str], start: int) -> None:
+        """Add words and wide gaps, which alternate in `parts`. Each gap becomes one space."""
+        pieces, size, after_space, is_gap = self._pieces, self.size, self._after_space, False
+        if after_space and parts[0][:1] == " ":
+            parts[0], start = parts[0][1:], start + 1
+        for part in parts:
+            end = start + len(part)
+            if not is_gap:
+                if part:
+                    pieces += size, part, start, end
+                    size, after_space = size + end - start, False
+            elif STOP in part:
+                self.size, self._after_space = size, after_space
+                self.begin()
+                size, after_space = self.size, True
+            elif not after_space:
+                pieces += size, " ", start, end
+                size, after_space = size + 1, True
+            start, is_gap = end, not is_gap
+        self.size, self._after_space = size, after_space or parts[-1][-1:] == " "
+
     def opaque(self, start: int, end: int) -> None:
         """Add one placeholder for source that reads as a word but is not prose, such as inline code."""
-        self._pieces.append((self.size, OPAQUE, start, end))
+        self._pieces += self.size, OPAQUE, start, end
         self.size += 1
         self._after_space = False
 
@@ -164,8 +171,8 @@ class FlatText(Excerpt):
             self.blocks.append(tuple.__new__(TextBlock, (self._block_start, end, self._kind)))  # quicker
             if self._level:
                 self.headings.append(Heading(self._block_start, end, self._level))
-            last = self._pieces[-1][3]
-            self._pieces.append((self.size, "\n", last - 1, last))
+            last = self._pieces[-1]
+            self._pieces += self.size, "\n", last - 1, last
             self._block_start = self.size = self.size + 1
             self._after_space = True
         self._kind, self._level = kind, level

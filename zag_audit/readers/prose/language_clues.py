@@ -1,12 +1,10 @@
 """Counts the signs of English, and of another language, in a piece of text."""
 
 from functools import cache, lru_cache
-from math import inf
 from typing import NamedTuple
 
 from zag_audit.core.folders import english_table, english_words
 from zag_audit.core.patterns import LazyPattern
-from zag_audit.core.phrases import SubstringFinder
 
 UNKNOWN = "und"  # the tag for a language that we cannot name
 
@@ -57,11 +55,6 @@ def _foreign_words() -> frozenset[str]:
     return frozenset(_languages_by_word()) - english_words("function-words")
 
 
-@cache
-def _foreign_word_finder() -> SubstringFinder:
-    return SubstringFinder([f" {word} " for word in _foreign_words() if word.isascii()])
-
-
 def suspect_lines(text: str, signs: int = 2) -> list[str]:
     """Return the lines of prose that may be in a language other than English.
     Such a line has a non-English letter, or at least `signs` foreign words, or is long with no word such as
@@ -69,15 +62,7 @@ def suspect_lines(text: str, signs: int = 2) -> list[str]:
     """
     foreign, grammar = _foreign_words(), english_words("function-words")
     found = []
-    # Splitting into words is slow, so one search tells which lines need it. Each word has a space each side.
-    hits = iter([start for _, start, _ in _foreign_word_finder().find(f" {text} ".replace("\n", " "))])
-    hit, end = next(hits, inf), 0
     for line in text.split("\n"):
-        end += len(line) + 1
-        if hit >= end and line.isascii() and (" the " in line or line.count(" ") < _LONG - 1):
-            continue
-        while hit < end:
-            hit = next(hits, inf)
         if " " not in line and line.isascii():
             continue
         words = line.split(" ")

@@ -193,16 +193,18 @@ def _tells_of_an_event(form: str, word: str, before: str, after: str) -> bool:
 
 def _is_adjective(participle: str, after: str) -> bool:
     """Return whether the participle is an adjective for the next word, as in "these are cached files"."""
+    if not after.isalpha() or after in english_words("function-words"):
+        return False
     # A name is seldom a plural, so "named tuples" is a kind of thing.
     takes_a_noun = participle in english_words("naming-participles") and not (
         participle == "named" and after.endswith("s")
     )
-    return (
-        after.isalpha()
-        and not (is_adverb(after) or after.endswith("ing") or is_participle(after))
-        and after not in english_words("function-words")
-        and after not in english_words("time-words")
-        and not takes_a_noun
+    return not (
+        is_adverb(after)
+        or after.endswith("ing")
+        or is_participle(after)
+        or after in english_words("time-words")
+        or takes_a_noun
     )
 
 

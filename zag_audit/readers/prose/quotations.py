@@ -78,7 +78,7 @@ def find_examples(prose: str, flat: FlatText) -> Iterator[tuple[int, int]]:
     in_section = introduced = in_table = False
     column = 0
     for start, end, kind in flat.blocks:
-        text = prose[start : min(end, start + 200)]
+        text = prose[start : end if end < start + 200 else start + 200]
         is_label = len(text) < 40 and kind != "item" and _LABEL.match(text) is not None
         column = column + 1 if kind == "cell" else 0
         in_table = column > 0 and (in_table or (is_label and column <= 5))

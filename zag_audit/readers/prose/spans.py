@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from operator import itemgetter
+from typing import Any
 
 
 class Excerpt:
@@ -19,15 +19,17 @@ class Excerpt:
         """
         self.size = 0
         self.parent = parent
-        self._pieces: list[tuple[int, str, int, int]] = []  # its offset here, its text, and its source
+        # Four items for each piece: its offset here, its text, and its start and end in the source.
+        # A tuple for each would be slow to keep and to walk through.
+        self._pieces: list[Any] = []
 
     def put(self, text: str, start: int, end: int) -> None:
         """Append `text` to the excerpt, and record that it came from the source offsets `start` to `end`."""
-        self._pieces.append((self.size, text, start, end))
+        self._pieces += self.size, text, start, end
         self.size += len(text)
 
     def text(self) -> str:
-        return "".join(map(itemgetter(1), self._pieces))
+        return "".join(self._pieces[1::4])
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Map a span of this extracted text to offsets in the original file.
@@ -38,10 +40,12 @@ class Excerpt:
     def in_source(self, start: int, end: int) -> tuple[int, int]:
         """Map a span of this excerpt to offsets in the text it was cut from: another excerpt, or the file."""
         offsets, pieces = self._offsets, self._pieces
-        at, text, first, last = pieces[bisect_right(offsets, start) - 1]
+        index = 4 * bisect_right(offsets, start) - 4
+        at, text, first, last = pieces[index], pieces[index + 1], pieces[index + 2], pieces[index + 3]
         source_start = first + start - at if len(text) == last - first else first
         if end > at + len(text):
-            at, text, first, last = pieces[bisect_right(offsets, end - 1) - 1]
+            index = 4 * bisect_right(offsets, end - 1) - 4
+            at, text, first, last = pieces[index], pieces[index + 1], pieces[index + 2], pieces[index + 3]
         return source_start, first + end - at if len(text) == last - first else last
 
     def in_file(self, start: int, end: int) -> tuple[int, int]:
@@ -62,15 +66,20 @@ class Excerpt:
 
     def squeezed(self, marks: str) -> list[tuple[int, str, int, int]]:
         """Return each piece that is one of these characters and stands for more, with its place."""
-        return [piece for piece in self._pieces if piece[1] in marks and piece[3] > piece[2] + 1]
+        return [piece for piece in self._each_piece() if piece[1] in marks and piece[3] > piece[2] + 1]
 
     @cached_property
     def _in_source_order(self) -> list[tuple[int, int, int, int]]:
-        return sorted((first, last, at, len(text)) for at, text, first, last in self._pieces if text != "\n")
+        pieces = self._each_piece()
+        return sorted((first, last, at, len(text)) for at, text, first, last in pieces if text != "\n")
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return list(map(itemgetter(0), self._pieces))
+        return self._pieces[::4]
+
+    def _each_piece(self) -> Iterator[tuple[int, str, int, int]]:
+        items = iter(self._pieces)
+        return zip(items, items, items, items, strict=True)
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -5,14 +5,14 @@ It also tells from the sentence whether a listed phrase may mean something else.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from zag_audit.core.folders import english_table, english_words
 from zag_audit.core.patterns import LazyPattern
-from zag_audit.core.phrases import PhraseFinder, fold, phrase_key
+from zag_audit.core.phrases import PhraseFinder, fold, phrase_key, phrases_at
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.flat_text import OPAQUE
 from zag_audit.readers.prose.grammar import is_adverb
@@ -77,19 +77,41 @@ class Swap(Struct, frozen=True):
     """Whether the suggested replacements keep their own letter case, not that of the replaced words."""
 
 
-@cache
-def swap_finder(wordlist: str, allowed: tuple[str, ...]) -> PhraseFinder[Swap | None]:
-    """Return a finder of a built-in word list's phrases in prose, which gives replacements for each.
+_SEARCHED_TOGETHER = ("complex-words", "wordy-phrases", "hidden-verbs")  # their rules are on by default
+
+
+def find_swaps(
+    wordlist: str, allowed: tuple[str, ...], folded: str
+) -> Iterator[tuple[int, int, Swap | None]]:
+    """Yield the start, the end and the replacements of each phrase of a built-in word list in folded prose.
     The `allowed` phrases and their inflections are exempt. They and set terms match with the value None,
     so that a listed word inside them is not reported.
     """
+    wordlists = _SEARCHED_TOGETHER if wordlist in _SEARCHED_TOGETHER else (wordlist,)
+    return phrases_at(_candidates(wordlists, allowed, folded), _listed_swaps(wordlist, allowed), folded)
+
+
+@lru_cache(maxsize=1)
+def _candidates(
+    wordlists: tuple[str, ...], allowed: tuple[str, ...], folded: str
+) -> list[tuple[int, list[int]]]:
+    return _finder(wordlists, allowed).candidates(folded)
+
+
+@cache
+def _finder(wordlists: tuple[str, ...], allowed: tuple[str, ...]) -> PhraseFinder[None]:
+    return PhraseFinder({phrase: None for name in wordlists for phrase in _listed_swaps(name, allowed)})
+
+
+@cache
+def _listed_swaps(wordlist: str, allowed: tuple[str, ...]) -> dict[str, Swap | None]:
     exempt = dict.fromkeys(map(phrase_key, allowed))
     phrases: dict[str, Swap | None] = {}
     for row in english_table(wordlist):
         forms = dict(_swaps(*row))
         if exempt.keys().isdisjoint(forms):
             phrases |= forms
-    return PhraseFinder(phrases | exempt)
+    return phrases | exempt
 
 
 @cache

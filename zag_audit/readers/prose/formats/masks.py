@@ -52,7 +52,9 @@ _FENCE_CLUES = ("``{", "~~{", "::{", "`` {", "~~ {", ":: {")
 _TEMPLATE_CLUES = ("{{", "{%", "{# ", "<%", "<?")
 _EXTENSION_CLUES = ("!!!", "???", '=== "', '===  "', "===+", "===!", ":::", "*[", "8<-")
 _TABLE_CLUE, _DEFINITION_CLUES = "-+\n", ("\n: ", " : ")
-_CLUES = SubstringFinder([*_FENCE_CLUES, *_TEMPLATE_CLUES, *_EXTENSION_CLUES, _TABLE_CLUE, *_DEFINITION_CLUES])
+_CLUES = SubstringFinder(
+    [*_FENCE_CLUES, *_TEMPLATE_CLUES, *_EXTENSION_CLUES, _TABLE_CLUE, *_DEFINITION_CLUES]
+)
 
 
 def mask_templates(flat: FlatText, text: str, offset: int) -> str:

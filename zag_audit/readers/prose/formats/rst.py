@@ -7,8 +7,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import accumulate, pairwise, repeat
-from operator import add, sub
+from itertools import accumulate, pairwise
 from unicodedata import combining, east_asian_width
 
 from msgspec import Struct
@@ -94,7 +93,7 @@ def _add_interpreted(flat: FlatText, source: str, markup: re.Match[str]) -> None
 
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:+.-]+?) ?::(?: +|$)")
+_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?((?:\w++|[:+.-])+?) ?::(?: +|$)")
 _FOOTNOTE = re.compile(r"\.\. +\[[^\]]+\](?: +|$)")
 _MARKER = re.compile(
     r"(?:[-*+•‣]|\(?(?:\d+|\#|[a-zA-Z]|[ivx]+)\)|(?:\d+|\#|[a-z]|[ivx]+)\.|\||:[^:`]+:)(?: +|$)"
@@ -102,6 +101,7 @@ _MARKER = re.compile(
 _OPTION = re.compile(r":([\w -]+):(?:\s+(.*))?")
 _LANGUAGE = re.compile(r"^(?:\.\. meta::\s+(?::.*\s+)*?)?:(?:lang|language): *([\w-]+)", re.I | re.MULTILINE)
 _GRID_BORDER = re.compile(r"\+[-=+]+\+")
+_BAR = re.compile(r"\|(?:(?<!\S.)|(?!\S))")
 _SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
 
 
@@ -133,17 +133,17 @@ def read(source: str, path: str) -> FlatText:
 
 def _lines(source: str, first: int, last: int) -> list[RstLine]:
     """Return the lines that start between two offsets."""
-    if first > last:
-        return []
-    # Each step takes all the lines at once, which is quicker than a loop.
-    whole = source[first:last].split("\n")
-    texts = list(map(str.lstrip, whole, repeat(" \t")))
-    sizes = list(map(len, whole))
-    indents = margins = list(map(sub, sizes, map(len, texts)))
-    if source.find("\t", first, last) >= 0:
-        indents = [len(line[:margin].expandtabs()) for line, margin in zip(whole, margins, strict=True)]
-    starts = map(add, accumulate(map(add, sizes, repeat(1)), initial=first), margins)
-    lines = list(map(RstLine, starts, indents, map(str.rstrip, texts)))
+    lines, start = [], first
+    for line in source[first:last].split("\n") if first <= last else ():
+        if line:
+            text = line.lstrip(" \t")
+            margin = len(line) - len(text)
+            indent = len(line[:margin].expandtabs()) if "\t" in line else margin
+            lines.append(RstLine(start + margin, indent, text.rstrip()))
+            start += len(line) + 1
+        else:
+            lines.append(RstLine(start, 0, ""))
+            start += 1
     return lines[1:] if first and source[first - 1 : first] != "\n" else lines
 
 
@@ -183,8 +183,12 @@ class RstReader:
                 self._grid_table()
             elif mark == "=" and _SIMPLE_BORDER.fullmatch(text):
                 self._simple_table(line)
-            elif not self._title(line):
-                self._item_or_paragraph(line)
+            elif self._title(line):
+                continue
+            elif marker := _MARKER.match(text):
+                self._item(line, marker)
+            else:
+                self._paragraph(line, "paragraph", line.indent)
 
     def _mark_quotation_below(self, indent: int) -> None:
         """Pass over blank lines, and record a block quote if text indented deeper than `indent` follows."""
@@ -204,15 +208,16 @@ class RstReader:
         """Add one block made of lines that may lie apart in the source, such as those of a table cell."""
         self._flat.begin(kind, level)
         for line in lines:
-            add_inline(self._flat, self._source, line.start, line.end)
-            self._flat.space(line.end - 1, line.end)
+            if line.text.strip(" "):  # much of a drawn table is padding
+                add_inline(self._flat, self._source, line.start, end := line.end)
+                self._flat.space(end - 1, end)
         self._flat.begin()
 
     def _title(self, line: RstLine) -> bool:
         """Read a section title or a transition at this line, and return whether there was one."""
         below = self._peek(1)
-        if line.text[0].isalnum() and (not below.text or below.text[0].isalnum()):
-            return False  # as for most paragraphs
+        if line.text[:2] != line.text[0] * 2 and (not below.text or below.text[1:2] != below.text[0]):
+            return False  # an adornment starts with the same character twice
         has_overline = bool(_ADORNMENT.fullmatch(line.text))
         title, underline = (below, self._peek(2)) if has_overline else (line, below)
         long_enough = len(underline.text) >= min(len(title.text), 4)
@@ -230,11 +235,7 @@ class RstReader:
     def _level_of(self, style: str) -> int:
         return self._levels.setdefault(style, len(self._levels) + 1)
 
-    def _item_or_paragraph(self, line: RstLine) -> None:
-        marker = _MARKER.match(line.text)
-        if marker is None:
-            self._paragraph(line, "paragraph", line.indent)
-            return
+    def _item(self, line: RstLine, marker: re.Match[str] | None) -> None:
         # An item that starts where another ended belongs to the same list.
         end = self._block_end(line.indent)
         start = self._list_starts[end, line.indent] = self._list_starts.get(
@@ -265,7 +266,7 @@ class RstReader:
 
     def _paragraph(self, first: RstLine, kind: BlockKind, indent: int) -> None:
         lines, end = self._lines, self._at + 1
-        while end < len(lines) and lines[end].text and lines[end].indent == indent:
+        while end < len(lines) and lines[end].indent == indent and lines[end].text:
             end += 1
         self._at, last = end, lines[end - 1]
         introduces_code = last.text.endswith("::")
@@ -276,7 +277,7 @@ class RstReader:
             self._skip_code(self._block_end(min(indent, first.indent), ahead=0))
             self._skip_quoted_code(last)
         else:
-            self._mark_quotation_below(max(indent, first.indent))
+            self._mark_quotation_below(indent if indent > first.indent else first.indent)
 
     def _skip_quoted_code(self, introduction: RstLine) -> None:
         """Skip an unindented reStructuredText literal block, whose lines start with one mark, like ">"."""
@@ -376,7 +377,7 @@ class RstReader:
                     self._add("grid-cell", cell)
                 cells.clear()
                 continue
-            bars = [bar.start() for bar in re.finditer(r"(?<!\S)\||\|(?!\S)", row.text)]
+            bars = [bar.start() for bar in _BAR.finditer(row.text)]
             for column, (left, right) in enumerate(pairwise(bars)):
                 cells[column].append(RstLine(row.start + left + 1, 0, row.text[left + 1 : right]))
         self._at = end
