@@ -115,11 +115,11 @@ class CurrentState:
     Lists of files are cached, since many entries select the same input files.
     """
 
-    def __init__(self, project: Project, ledger: Ledger) -> None:
+    def __init__(self, project: Project, ledger: Ledger, snapshot: WorkTreeSnapshot | None = None) -> None:
         self._project = project
         self._ledger = ledger
         self._catalog = RuleCatalog(project)
-        self._snapshot = snapshot_of(project)
+        self._snapshot = snapshot or snapshot_of(project)
         self._listings: dict[object, Listing] = {}
         self._differences: dict[tuple[str, str], Difference | None] = {}
         self._changed_beyond_text = cache(partial(changed_beyond_text, project.root))

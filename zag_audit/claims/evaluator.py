@@ -46,6 +46,7 @@ from zag_audit.ledger.views import (
 )
 from zag_audit.project.config import Waiver
 from zag_audit.project.project import Project
+from zag_audit.project.snapshot import WorkTreeSnapshot
 
 _MOST_PATHS = 100
 _THIS_RUN = LedgerFile("", Header(format=FORMAT, version=VERSION, parents=(), at="", tool=""))
@@ -66,6 +67,7 @@ class ClaimEvaluator:
         ledger: Ledger,
         own_checks: Sequence[CheckEntry] | None = None,
         wanted: Callable[[Evidence], bool] = lambda _: True,
+        snapshot: WorkTreeSnapshot | None = None,
     ) -> None:
         """Sort the ledger's entries into current, stale, and replaced by a later entry.
 
@@ -79,7 +81,7 @@ class ClaimEvaluator:
         )
         """The flags that a suggested command needs to write to this ledger."""
         self.governance = project.governance
-        self.current_state = CurrentState(project, ledger)
+        self.current_state = CurrentState(project, ledger, snapshot)
 
         # 1. Take the wanted entries that are not retired.
         def counts(entry: Evidence) -> bool:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from zag_audit.claims.classification import Classification
+from zag_audit.claims.current_state import snapshot_of
 from zag_audit.claims.evaluator import ClaimEvaluator, waiver_view
 from zag_audit.claims.excerpt import ExcerptEvaluator
 from zag_audit.claims.requirements import signer_views
@@ -104,8 +105,10 @@ def open_evaluator(
     Raises an error if the ledger fails to verify, or if the settings name something unknown.
     """
     require_valid_settings(project)
-    verification = verify(project).require_valid()
-    evaluator = ClaimEvaluator(project, verification.ledger)
+    snapshot = snapshot_of(project)
+    with snapshot.listing_meanwhile():
+        verification = verify(project).require_valid()
+    evaluator = ClaimEvaluator(project, verification.ledger, snapshot=snapshot)
     evaluator = ExcerptEvaluator(evaluator, only) if only else evaluator
     context = _context(evaluator, verification)
     coverage = [each for each in _coverage(project, about) if not only or each.standard in evaluator.only]

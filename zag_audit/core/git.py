@@ -158,14 +158,14 @@ class GitRunner:
             start_new_session=new_session,
         )
 
-    def open(self, *arguments: str) -> subprocess.Popen[bytes]:
-        """Start git with its output on a pipe, with no input and without its messages."""
+    def open(self, *arguments: str, output: IO[bytes]) -> subprocess.Popen[bytes]:
+        """Start git with no input and without its messages. The caller waits for it."""
         return subprocess.Popen(
             [*self._command, *arguments],
             cwd=self._root,
             env=self._environment({}, {}),
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=output,
             stderr=subprocess.DEVNULL,
         )
 

@@ -380,7 +380,9 @@ class Difference(Struct, frozen=True):
 
 def digest_of(listing: Listing) -> str:
     """Return one SHA-256 digest for a whole list of files, whatever its order."""
-    return sha256("".join([f"{listing[name]} {name}\0" for name in sorted(listing)]).encode()).hexdigest()
+    names = sorted(listing)
+    digests = listing.values() if names == list(listing) else map(listing.__getitem__, names)
+    return sha256("\0".join([*map(" ".join, zip(digests, names, strict=True)), ""]).encode()).hexdigest()
 
 
 def difference(before: Listing, after: Listing) -> Difference:

@@ -47,7 +47,7 @@ def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
     can_fork = sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
     found: list[R] = []
     if can_fork and len(items) >= ITEMS_FOR_A_WORKER:
-        half = len(items) // 2
+        half = len(items) * 11 // 20  # the worker starts later, and has to send its results
         with suppress(OSError, EOFError, pickle.UnpicklingError), forked(lambda: work(items[half:])) as rest:
             found = work(items[:half])
             return found + rest()

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from zag_audit.core.errors import ZagError, unknown_name_error
@@ -26,17 +27,24 @@ def running_git(
     folder: Path, *arguments: str, other_repository: bool = False
 ) -> Iterator[Callable[[], bytes | None]]:
     """Start git beside this process, and yield a function that waits for what `git` would return."""
-    try:
-        process = GitRunner(AUDIT_ELSEWHERE if other_repository else AUDIT, folder).open(*arguments)
-    except OSError:
-        yield lambda: None
-        return
+    from tempfile import TemporaryFile
 
-    def output() -> bytes | None:
-        printed = process.communicate()[0]
-        return printed if process.returncode == 0 else None
+    again = partial(git, folder, *arguments, other_repository=other_repository)
+    with ExitStack() as stack:
+        try:
+            # A pipe would stop git as soon as it is full.
+            file = stack.enter_context(TemporaryFile())
+            runner = GitRunner(AUDIT_ELSEWHERE if other_repository else AUDIT, folder)
+            process = stack.enter_context(runner.open(*arguments, output=file))
+        except OSError:
+            process = None
 
-    with process:
+        def output() -> bytes | None:
+            if process is None or process.wait():
+                return again()  # a full disk must not pass for an empty answer
+            file.seek(0)
+            return file.read()
+
         yield output
 
 

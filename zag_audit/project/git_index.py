@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from zag_audit.core.git import split_fields, submodules_in
@@ -16,31 +16,30 @@ _SPECIAL_ROW = re.compile(rb"\0(?:S (\d+)|\S (100755|120000|160000)) (\w+) \d\t(
 _LINE_ENDS_ROW = re.compile(
     rb"i/(\S*) +w/(\S*) +attr/([^\t]*)\t([^\0]+)\0(?:(?:  .*\n)*?  size: (\d+)\t.*\n)?"
 )
+_ROWS = ("ls-files", "-z", "--stage", "-t")
 MOST_PATHSPECS = 200  # git compares each with every file
 
 
 class GitIndex:
     """The git index of the repository at `folder`. Outside a repository it is empty."""
 
-    def __init__(self, folder: Path, *, other_repository: bool = False) -> None:
+    def __init__(self, folder: Path, rows: bytes | None = None, *, other_repository: bool = False) -> None:
+        """Ask git for the `rows` of the index, unless they are given."""
         self._folder, self._other_repository = folder, other_repository
         self.skipped: set[str] = set()
         """The paths that a sparse checkout leaves out."""
         self.submodules: dict[str, str] = {}
         """The commit of each submodule, by its path."""
         self._modes: dict[str, bytes] = {}
-        self._rows = b"\0" + self._git("ls-files", "-z", "--stage", "-t")
-        for skipped_mode, mode, id, name in _SPECIAL_ROW.findall(self._rows):
+        self.tracked, special = _parsed(self._git(*_ROWS) if rows is None else rows)
+        """The paths in the index. One with a merge conflict comes more than once."""
+        for skipped_mode, mode, id, name in special:
             path = os.fsdecode(name)
             self._modes[path] = skipped_mode or mode
             if self._modes[path] == b"160000":
                 self.submodules[path] = id.decode()
             if skipped_mode:
                 self.skipped.add(path)
-
-    def tracked(self) -> tuple[str, ...]:
-        """Return the paths in the index. One with a merge conflict comes more than once."""
-        return _paths_in(self._rows)
 
     @property
     def special(self) -> Iterable[str]:
@@ -96,9 +95,14 @@ class GitIndex:
         return git(self._folder, *arguments, other_repository=self._other_repository) or b""
 
 
+GitListing = tuple[GitIndex, list[str]]
+"""A repository's git index and its untracked files."""
+
+
 @lru_cache(1)  # the index is listed again after a command, and has seldom changed
-def _paths_in(rows: bytes) -> tuple[str, ...]:
-    return tuple(re.findall(r"\t([^\0]+)", os.fsdecode(rows)))
+def _parsed(rows: bytes) -> tuple[tuple[str, ...], tuple[tuple[bytes, ...], ...]]:
+    """Return all paths in the rows of an index, and the fields of each row that is not a plain file's."""
+    return tuple(re.findall(r"\t([^\0]+)", os.fsdecode(rows))), tuple(_SPECIAL_ROW.findall(b"\0" + rows))
 
 
 def indexed_files(folder: Path, *within: str, other_repository: bool = False) -> dict[str, bool]:
@@ -109,14 +113,20 @@ def indexed_files(folder: Path, *within: str, other_repository: bool = False) ->
 
 
 @contextmanager
-def finding_new_files(folder: Path, *, other_repository: bool) -> Iterator[Callable[[], list[str]]]:
-    """Start git's search for untracked files, and yield a function that waits for them.
+def listing_by_git(folder: Path, *, other_repository: bool = False) -> Iterator[Callable[[], GitListing]]:
+    """Start git on a repository's index and on its new files, and yield a function that waits for both.
 
     Ignore rules that only this clone has do not apply.
     """
-    arguments = ("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")
-    with running_git(folder, *arguments, other_repository=other_repository) as output:
-        yield lambda: split_fields(output())
+    start = partial(running_git, folder, other_repository=other_repository)
+    with (
+        start(*_ROWS) as rows,
+        start("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore") as new,
+    ):
+        yield lambda: (
+            GitIndex(folder, rows() or b"", other_repository=other_repository),
+            split_fields(new()),
+        )
 
 
 def ignored_files(folder: Path) -> list[str]:

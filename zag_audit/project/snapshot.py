@@ -14,7 +14,8 @@ import sys
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, compress, filterfalse
 from operator import itemgetter, ne
@@ -28,7 +29,7 @@ from zag_audit.core.location import Location
 from zag_audit.project.digest_cache import DigestCache, stamps_of
 from zag_audit.project.files import outside_packs, relative_to, walk
 from zag_audit.project.git import git_text
-from zag_audit.project.git_index import GitIndex, finding_new_files
+from zag_audit.project.git_index import GitIndex, GitListing, listing_by_git
 from zag_audit.project.globs import fixed_start, matcher
 from zag_audit.project.hashing import hash_text
 from zag_audit.project.history import any_changed
@@ -75,12 +76,20 @@ class WorkTreeSnapshot:
         self._link_targets: dict[str, list[str]] = {}
         self._lagging: dict[str, str] = {}
         """The submodules whose checkout lacks the commit that git's index names, each with that commit."""
+        self._from_git: GitListing | None = None
         self._taken = time.time_ns()
 
     @cached_property
     def paths(self) -> list[str]:
         """The sorted files that evidence is bound to by default. Some may be tracked but deleted."""
         return sorted(self._without_our_own(self._listed))
+
+    @contextmanager
+    def listing_meanwhile(self) -> Iterator[None]:
+        """Have git list the files of a new snapshot while the caller does work that writes nothing."""
+        with listing_by_git(self.root) as wait:
+            yield
+            self._from_git = wait()
 
     def inputs(
         self, globs: tuple[str, ...], less: Collection[str] = (), method: int = METHOD
@@ -152,7 +161,9 @@ class WorkTreeSnapshot:
         """Return a new snapshot of the work tree as it is now. Untouched files are not read again."""
         later = WorkTreeSnapshot(self.root, self._ledgers, self._cache)
         paths, limit = list(self._stamps), self._taken - COARSEST_CLOCK_NS
-        written = compress(paths, map(ne, self._stamps.values(), stamps_of(self.root, paths, os.stat)))
+        with later.listing_meanwhile():
+            stamps = stamps_of(self.root, paths, os.stat)
+            written = list(compress(paths, map(ne, self._stamps.values(), stamps)))
         recent = (path for path, stamp in self._stamps.items() if stamp[0] >= limit)
         unstamped = filterfalse(self._stamps.__contains__, self._unsure)
         later._digests, later._stamps = self._digests.copy(), self._stamps.copy()
@@ -253,10 +264,13 @@ class WorkTreeSnapshot:
 
         Also remember its git index, and which of its submodules are absent or behind.
         """
-        with finding_new_files(folder, other_repository=other_repository) as new_files:
-            index = self._indexes[prefix] = GitIndex(folder, other_repository=other_repository)
-            tracked, untracked = index.tracked(), new_files()
-        listed = [*untracked, *tracked] or list(walk(folder))
+        if not prefix and self._from_git:
+            index, untracked = self._from_git
+        else:
+            with listing_by_git(folder, other_repository=other_repository) as wait:
+                index, untracked = wait()
+        self._indexes[prefix] = index
+        listed = [*untracked, *index.tracked] or list(walk(folder))
         self._untracked.update(() if prefix else untracked)
         commits = index.submodules
         # Git lists a repository of its own as one path, which ends in a slash if it is not tracked.

@@ -38,12 +38,16 @@ class LedgerWriter:
     """
 
     def __init__(
-        self, project: Project, key: "SigningKey | None", verification: Verification | None = None
+        self,
+        project: Project,
+        key: "SigningKey | None",
+        verification: Verification | None = None,
+        snapshot: WorkTreeSnapshot | None = None,
     ) -> None:
         self.project = project
         self.verification = verification or verify(project, may_be_new=True).require_valid()
         self.ledger = self.verification.ledger
-        self.snapshot = snapshot_of(project)
+        self.snapshot = snapshot or snapshot_of(project)
         self.redactor = Redactor(os.environ)
         self.key = key
         self._listings: dict[int, tuple[str, Listing]] = {}

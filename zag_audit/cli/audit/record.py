@@ -5,6 +5,7 @@ import sys
 import click
 from msgspec.structs import asdict
 
+from zag_audit.claims.current_state import snapshot_of
 from zag_audit.claims.record.ledger_writer import LedgerWriter, validated_name, validated_variant
 from zag_audit.claims.record.runs import RunRequest, record_run
 from zag_audit.cli.audit.options import (
@@ -102,7 +103,10 @@ def record(
         model=model,
     )
     key = signing_key(sign)
-    entry, file = record_run(LedgerWriter(project, key), job, hidden=(KEY_VARIABLE, PASSPHRASE_VARIABLE))
+    snapshot = snapshot_of(project)
+    with snapshot.listing_meanwhile():
+        writer = LedgerWriter(project, key, snapshot=snapshot)
+    entry, file = record_run(writer, job, hidden=(KEY_VARIABLE, PASSPHRASE_VARIABLE))
     facts = {
         key: asdict(entry)[key] for key in ("name", "variant", "result", "why", "witness", "exit_status")
     }
