@@ -7,13 +7,13 @@ from zag_audit.checks.check import Example, check
 from zag_audit.checks.prose.subject import PAGES, ProseSubject, english_only
 from zag_audit.core.findings import Fault
 from zag_audit.core.patterns import LazyPattern
+from zag_audit.readers.prose.rough_search import RoughSearch
 
 _DATE = LazyPattern(
     r"(?P<first>[0-9](?<![\w/.:=-].)[0-9]?)(?P<mark>[/.-])(?P<second>[0-9]{1,2})(?P=mark)"
     r"(?P<year>(?:19|20)?[0-9]{2})(?![\w/]|[.-]\w)"
 )
-# A quick first test: a pattern that starts with one fixed character is many times as fast.
-_AS_SHAPE, _SHAPE = bytes.maketrans(b"123456789.-", b"000000000//"), LazyPattern(b"/00?/00")
+_LIKELY = RoughSearch(b"/00?/00", {"0": "0123456789", "/": "/.-"})
 _DATE_LEAD_IN = LazyPattern(r"(?i)\b(?:on|by|due|dated?|until|deadline|expires):? \Z")
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -34,7 +34,7 @@ def ambiguous_date(page: ProseSubject) -> Iterator[Fault]:
     03/04 is in March in the United States, and in April in most other countries.
     """
     text = page.document.written
-    if not _SHAPE.search(text.encode("ascii", "replace").translate(_AS_SHAPE)):
+    if not any(_LIKELY.finditer(text)):
         return
     for date in _DATE.finditer(text):
         first, second = int(date["first"]), int(date["second"])

@@ -9,11 +9,10 @@ from zag_audit.core.findings import Fault
 from zag_audit.core.folders import english_table
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
+from zag_audit.readers.prose.rough_search import RoughSearch
 
 _TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:'[a-z]++)?+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
-# A rough first search is twice as fast, in a copy of the text with spaces for all that is not a word.
-_ONLY_WORDS = bytes(byte if byte in b"abcdefghijklmnopqrstuvwxyz'" else ord(" ") for byte in range(256))
-_LIKELY = LazyPattern(rb" ([^ ]++)(?= \1[ '])")
+_LIKELY = RoughSearch(rb" ([^ ]++)(?= \1[ '])", {}, kept="abcdefghijklmnopqrstuvwxyz'")
 _ONLY_SPACE = LazyPattern(r"(?:[\s>]|\\[nr]|(?<=\\n)\",\s*\")+")  # also a line's end in a quote, or in JSON
 _QUOTES = ('""', "“”")
 _CONTEXT = 100
@@ -32,7 +31,7 @@ def repeated_word(page: ProseSubject) -> Iterator[Fault]:
     The writer's eye skips it, and the reader's stops. Pairs that English allows, such as "had had", pass.
     """
     text = "\n" + page.document.folded
-    for likely in _LIKELY.finditer(text.encode("ascii", "replace").translate(_ONLY_WORDS)):
+    for likely in _LIKELY.finditer(text):
         if not (pair := _TWICE.match(text, likely.start())):
             continue
         start, middle = pair.start(), pair.end() - 1

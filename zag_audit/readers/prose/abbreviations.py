@@ -7,8 +7,10 @@ from zag_audit.core.folders import english_words
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.flat_text import OPAQUE
+from zag_audit.readers.prose.rough_search import RoughSearch
 
 _CAPITALS = LazyPattern(rf"[A-Z](?<![\w.+{OPAQUE}][A-Z])[A-Z]{{1,5}}+(?=s?(?![\w{OPAQUE}]))")
+_LIKELY = RoughSearch(b"AAA*+", {"A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ"})
 _ROMAN = LazyPattern(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _SHOUTING_BEFORE, _SHOUTING_AFTER = LazyPattern(r"\b([A-Z]{2,})[,']? \Z"), LazyPattern(r"[,']? ([A-Z]{2,})\b")
 _NUMBERED = LazyPattern(r"(?:-[A-Z]*| )\d|'T\b")  # a name such as RFC 9110 or SHA-256, or DON'T
@@ -30,8 +32,8 @@ def find_abbreviations(document: Document, known: Container[str] = ()) -> Iterat
     Ordinary words in capitals, Roman numerals and numbered names such as "RFC 9110" do not count.
     """
     text = document.text
-    for match in _CAPITALS.finditer(text):
-        if match[0] in known:
+    for likely in _LIKELY.finditer(text):
+        if not (match := _CAPITALS.match(text, likely.start())) or match[0] in known:
             continue
         start, end = match.span()
         if _is_word(match[0]) or _ROMAN.fullmatch(match[0]) or _NUMBERED.match(text, end):

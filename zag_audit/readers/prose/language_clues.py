@@ -1,10 +1,12 @@
 """Counts the signs of English, and of another language, in a piece of text."""
 
 from functools import cache, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from zag_audit.core.folders import english_table, english_words
 from zag_audit.core.patterns import LazyPattern
+from zag_audit.core.phrases import SubstringFinder
 
 UNKNOWN = "und"  # the tag for a language that we cannot name
 
@@ -55,6 +57,17 @@ def _foreign_words() -> frozenset[str]:
     return frozenset(_languages_by_word()) - english_words("function-words")
 
 
+@cache
+def _foreign_word_finder() -> SubstringFinder:
+    return SubstringFinder([f" {word} " for word in _foreign_words() if word.isascii()])
+
+
+def _may_lack_grammar(line: str) -> bool:
+    return not (
+        " the " in line or line.count(" ") < _LONG - 1 or " to " in line or " is " in line or " of " in line
+    )
+
+
 def suspect_lines(text: str, signs: int = 2) -> list[str]:
     """Return the lines of prose that may be in a language other than English.
     Such a line has a non-English letter, or at least `signs` foreign words, or is long with no word such as
@@ -62,10 +75,18 @@ def suspect_lines(text: str, signs: int = 2) -> list[str]:
     """
     foreign, grammar = _foreign_words(), english_words("function-words")
     found = []
+    # To split a line into words is slow, so one search of the whole text shows which lines need it.
+    starts = iter([at for _, at, _ in _foreign_word_finder().find(f" {text} ".replace("\n", " "))])
+    next_foreign, end = next(starts, inf), 0
     for line in text.split("\n"):
-        if " " not in line and line.isascii():
+        end += len(line) + 1
+        if next_foreign >= end and line.isascii() and not _may_lack_grammar(line):
             continue
+        while next_foreign < end:
+            next_foreign = next(starts, inf)
         words = line.split(" ")
+        if len(words) == 1 and line.isascii():
+            continue
         if not line.isascii() and _OTHER_LETTER.search(line):
             found.append(line)
         elif not foreign.isdisjoint(words):

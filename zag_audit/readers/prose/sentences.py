@@ -21,13 +21,11 @@ def split_sentences(prose: str) -> Iterator[tuple[int, int]]:
     """Yield the start and the end of each sentence. Every block of the prose must end in a line feed."""
     start = 0
     for stop in _STOP.finditer(prose):
-        mark, after = stop[0], stop.end()
-        if mark == "\n":
-            end = after - 1
-        elif _sentence_continues(prose, start, stop):
-            continue
-        else:
-            end = after - (mark[-1] in " \n")
+        end, after = stop.span()
+        if prose[end] != "\n":
+            if _sentence_continues(prose, start, stop):
+                continue
+            end = after - (prose[after - 1] == " ")
         end -= prose[end - 1] == " "
         if end > start:
             yield start, end
@@ -48,17 +46,19 @@ def word_count_if_over(limit: int, text: str) -> int:
 def _sentence_continues(prose: str, start: int, stop: re.Match[str]) -> bool:
     """Return whether the sentence continues after this stop, as it does after "e.g." or an initial."""
     at, after = stop.span()
-    following = prose[after : after + 1]
     if stop[0] != ". ":
         # After an aside, a quotation or an ellipsis, only a capital starts a new sentence.
-        return following.islower() and stop[0] not in ("? ", "! ")
+        return prose[after : after + 1].islower() and stop[0] not in ("? ", "! ")
     word = prose[start if start > at - 12 else at - 12 : at].rpartition(" ")[2].lstrip("(\"'“‘[")
     can_end = _short_forms().get(word.lower())
     if can_end is None and (len(word) == 1 or "." in word) and _INITIALS.fullmatch(word):
         # "J. Smith" goes on; "plan B. The rest" does not.
         next_word = prose[after : after + 12].partition(" ")[0].rstrip(",")
         return not (next_word.istitle() and next_word.lower() in english_words("function-words"))
-    return can_end is not None and not (can_end and not (following.islower() or following.isdigit()))
+    if can_end is None:
+        return False
+    following = prose[after : after + 1]
+    return not can_end or following.islower() or following.isdigit()
 
 
 # Each branch starts with a rare character, so the scan passes over ordinary words quickly.

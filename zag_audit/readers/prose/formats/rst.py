@@ -27,7 +27,7 @@ from zag_audit.readers.prose.formats.html import HtmlReader
 # Each branch starts after one of a few marks, so the scan passes over ordinary words quickly.
 _MARKUP = re.compile(
     r"""[`:|\[*\\](?:
-        (?<=`)(?P<literal>`(?s:.+?)``(?!`))
+        (?<=`)(?P<literal>`(?s:.[^`]*+.*?)``(?!`))
       | (?:(?<=`)|(?<=:)(?<![\w:]:)(?P<role>[\w.+:-]{1,60}):`)(?P<text>[^`]++)`(?P<suffix>__?|:[\w-]++:)?
       | (?<=\|)(?<!\w\|)(?P<substitution>[^\s|][^|\n]{0,80}+\|_{0,2})
       | (?<=\[)(?P<footnote>[\w\#*.-]++\]_)
