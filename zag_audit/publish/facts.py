@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict
 
-from zag_audit.claims.requirements import signer_views, trusted_signers
-from zag_audit.claims.statement import gap_views
 from zag_audit.claims.verification import Verification, hint_for
 from zag_audit.core.english import listed
 from zag_audit.core.notation import format_day
@@ -25,6 +23,9 @@ if TYPE_CHECKING:
 
 def verification_facts(project: Project, verification: Verification) -> dict[str, Any]:
     """Return the result of verifying a ledger as plain data. An empty ledger does not pass."""
+    from zag_audit.claims.requirements import signer_views, trusted_signers
+    from zag_audit.claims.statement import gap_views
+
     ledger, trusted = verification.ledger, trusted_signers(project)
     recordings = ledger.recordings.values()
     signed = Counter(signer for recording in recordings for signer in signer_views(recording, trusted))
@@ -54,6 +55,8 @@ def verification_facts(project: Project, verification: Verification) -> dict[str
 
 def pack_verification_facts(verification: "PackVerification", key_given: bool) -> dict[str, Any]:
     """Return the result of verifying a pack as plain data. A pack with a flaw gives no counts and no date."""
+    from zag_audit.claims.statement import gap_views
+
     manifest, dossier, ledger, signer = (
         verification.manifest,
         verification.dossier,

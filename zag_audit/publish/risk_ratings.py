@@ -6,10 +6,12 @@ would be a score.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from zag_audit.claims.risks import ResidualView, RiskView
 from zag_audit.readers.governance.ratings import Scale, scale_of
+
+if TYPE_CHECKING:
+    from zag_audit.claims.risks import ResidualView, RiskView
 
 
 class Matrix(NamedTuple):
@@ -23,13 +25,13 @@ class Matrix(NamedTuple):
     """The risks that lack a likelihood or a severity on these scales."""
 
 
-def rating_in_words(rated: RiskView | ResidualView) -> str:
+def rating_in_words(rated: "RiskView | ResidualView") -> str:
     """Return a rating as in "likelihood high, severity medium", or "" if there is none."""
     parts = ("likelihood", rated.likelihood), ("severity", rated.severity), ("overall", rated.level)
     return ", ".join(f"{name} {value}" for name, value in parts if value)
 
 
-def residual_in_words(risk: RiskView) -> str:
+def residual_in_words(risk: "RiskView") -> str:
     """Return a risk's residual rating, led by whether it holds, or "" if there is none."""
     if not risk.residual:
         return ""
@@ -37,7 +39,7 @@ def residual_in_words(risk: RiskView) -> str:
     return f"{state}{':' if risk.residual.holds else ''} {rating_in_words(risk.residual)}"
 
 
-def risk_matrices(risks: Sequence[RiskView]) -> list[Matrix]:
+def risk_matrices(risks: "Sequence[RiskView]") -> list[Matrix]:
     """Return the matrix before controls and, if a risk has a residual rating, that of today."""
     ratings: list[RiskView | ResidualView] = [*risks, *(risk.residual for risk in risks if risk.residual)]
     likelihoods = scale_of(each.likelihood for each in ratings if each.likelihood)
@@ -50,7 +52,7 @@ def risk_matrices(risks: Sequence[RiskView]) -> list[Matrix]:
     return [matrix for matrix in matrices if len(matrix.unplaced) < len(risks)]
 
 
-def _matrix(title: str, rated: dict[str, RiskView | ResidualView], down: Scale, across: Scale) -> Matrix:
+def _matrix(title: str, rated: "dict[str, RiskView | ResidualView]", down: Scale, across: Scale) -> Matrix:
     cells: dict[tuple[int, int], list[str]] = defaultdict(list)
     unplaced = []
     for id, each in rated.items():
