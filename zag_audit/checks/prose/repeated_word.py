@@ -9,10 +9,10 @@ from zag_audit.core.findings import Fault
 from zag_audit.core.folders import english_table
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
-from zag_audit.readers.prose.rough_search import RoughSearch
+from zag_audit.readers.prose.rough_search import LETTERS, RoughSearch
 
 _TWICE = LazyPattern(r"""[ \n("“]([a-z]++(?:'[a-z]++)?+)(?= \1(?![\w/=(\x1a-]|['’.]\w))""")
-_LIKELY = RoughSearch(rb" ([^ ]++)(?= \1[ '])", {}, kept="abcdefghijklmnopqrstuvwxyz'")
+_LIKELY = RoughSearch(rb" ([^ ]++)(?= \1[ '])", {}, kept=LETTERS + "'")
 _ONLY_SPACE = LazyPattern(r"(?:[\s>]|\\[nr]|(?<=\\n)\",\s*\")+")  # also a line's end in a quote, or in JSON
 _QUOTES = ('""', "“”")
 _CONTEXT = 100

@@ -7,10 +7,10 @@ from zag_audit.core.folders import english_words
 from zag_audit.core.patterns import LazyPattern
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.flat_text import OPAQUE
-from zag_audit.readers.prose.rough_search import RoughSearch
+from zag_audit.readers.prose.rough_search import LETTERS, RoughSearch
 
 _CAPITALS = LazyPattern(rf"[A-Z](?<![\w.+{OPAQUE}][A-Z])[A-Z]{{1,5}}+(?=s?(?![\w{OPAQUE}]))")
-_LIKELY = RoughSearch(b"AAA*+", {"A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ"})
+_LIKELY = RoughSearch(b"AAA*+", {"A": LETTERS.upper()})
 _ROMAN = LazyPattern(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _SHOUTING_BEFORE, _SHOUTING_AFTER = LazyPattern(r"\b([A-Z]{2,})[,']? \Z"), LazyPattern(r"[,']? ([A-Z]{2,})\b")
 _NUMBERED = LazyPattern(r"(?:-[A-Z]*| )\d|'T\b")  # a name such as RFC 9110 or SHA-256, or DON'T

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from zag_audit.core.patterns import LazyPattern
 
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
 
 class RoughSearch:
     """A search in an ASCII copy of a text, in which each character of a class is one and the same.

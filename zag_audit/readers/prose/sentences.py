@@ -8,7 +8,7 @@ from zag_audit.core.folders import english_table, english_words
 from zag_audit.readers.prose.flat_text import OPAQUE
 
 _STOP = re.compile(r"""[.!?…。\n](?:(?<=\n)|(?<![.!?]{2})[.!?]*+["'”’)\]]*+(?:\[\d+\])?(?:\ |(?<=。)))""")
-_WORD = re.compile(rf"[\w{OPAQUE}](?:(?<={OPAQUE}){OPAQUE}*+(?:[ ,|/]++{OPAQUE}++)*+)?+[^\s—]*+")
+_WORD = re.compile(rf"[\w{OPAQUE}](?:(?<={OPAQUE}){OPAQUE}*+(?:[ ,|/]++{OPAQUE}++)*+)?+[^ ]*+")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]|[A-Z]")
 
 
@@ -33,11 +33,12 @@ def split_sentences(prose: str) -> Iterator[tuple[int, int]]:
 
 
 def word_count_if_over(limit: int, text: str) -> int:
-    """Return the number of words in the text if it is over the limit, or else 0.
+    """Return the number of words in a line of prose if it is over the limit, or else 0.
 
     A number, a hyphenated compound and a whole series of code spans each count as one word.
     """
-    if text.count(" ") + text.count("—") < limit:
+    text = text.replace("—", " — ")
+    if text.count(" ") < limit:
         return 0
     words = len(_WORD.findall(text))
     return words if words > limit else 0

@@ -296,7 +296,7 @@ class RstReader:
         """Return the index of the next line with text that is not indented deeper than `indent`."""
         lines = self._lines
         for end in range(self._at + ahead, len(lines)):
-            if lines[end].indent <= indent and lines[end].text:
+            if (line := lines[end]).indent <= indent and line.text:
                 return end
         return len(lines)
 
