@@ -31,7 +31,7 @@ def run(scratch: Path) -> Iterator[Figure]:
         axe_alone = [*scan, "--select", "axe", "--light-only", "--no-screenshots"]
         rivals = (_pa11y(scratch, addresses, jobs) for jobs in (1, (os.cpu_count() or 1) + 1))
         ours, whole, pa11y, parallel = compare(
-            [*axe_alone, *addresses], [*scan, *addresses], *rivals, runs=3, cwd=scratch
+            [*axe_alone, *addresses], [*scan, *addresses], *rivals, runs=1, cwd=scratch
         )
     finally:
         server.close()
