@@ -62,6 +62,7 @@ def test_an_abbreviation_in_a_translation_does_not_hide_its_first_english_use(re
         "English | Français | Русский | 简体中文 | 日本語",
         "| Code | Greeting |\n| - | - |\n| de, es, la | Merci pour votre aide |",
         "Café résumé\n\nDe facto standard\n\nSans serif",
+        "Release notes; new features, bug fixes, removals; upgrade steps; known issues; changelog format.",
     ],
 )
 def test_names_and_fragments_leave_a_page_english(repo, text):

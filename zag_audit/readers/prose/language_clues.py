@@ -151,7 +151,7 @@ def clues_in(text: str) -> LanguageClues:
     if longest_run >= 3 or max(unspaced, default=0) >= 8 or (script and "。" in text):
         weight = script + sum(unspaced) // 2
         return LanguageClues(only_english, weight, UNKNOWN, weight > only_english)
-    is_long_sentence = plain >= _LONG and text[-1] in ".!?" and text.count(",") * 4 < plain
+    is_long_sentence = plain >= _LONG and text[-1] in ".!?" and sum(map(text.count, ",;")) * 4 < plain
     if is_long_sentence and not (english or votes or has_english_form(text)):
         return LanguageClues(0, 2 + len(accented), UNKNOWN, True)
     weight = votes.get(language, 0) + len(accented)
