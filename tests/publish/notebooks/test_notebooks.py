@@ -153,7 +153,7 @@ def test_the_pages_show_the_evidence_and_load_nothing(repo, tmp_path):
         assert not re.search(r"<script|<img|@import|url\(", page)
         assert page.count("<svg") == 2 * page.count('role="img" aria-label="Chart: ') > 0
         assert tempfile.gettempdir() not in page
-        assert "%" not in words(page)
+        assert "%" not in words(page).replace("95% confidence interval", "")  # no score
         assert not re.search(r"zag-audit [a-z]|\byour\b|zag-audit\.yaml", words(page))
     evidence, documentation, vocabulary, risks, _ = map(words, pages.values())
     assert "Status Requirements Stale 2 Not tested 1 Passed 1" in evidence
