@@ -12,6 +12,7 @@ from tests.support.agents import COMMANDS, FILES, ask, events, rule, stored, tru
 from tests.support.scripted import call, calls
 from zag_audit.core.errors import ZagError
 from zag_audit.runtime.hosts.host import CommandGrants
+from zag_audit.runtime.hosts.watcher import TreeWatcher
 from zag_audit.runtime.run_log import RunLog
 from zag_audit.runtime.sandbox.restrictions import restriction
 from zag_audit.workspace.eventlog import run_events
@@ -71,6 +72,11 @@ HARMLESS = [
 ]
 
 
+def hidden_paths(policy, root):
+    with closing(TreeWatcher(root)) as tree:
+        return list(restriction(CommandGrants(policy, "zag", [], False), "fs.read").paths(tree))
+
+
 @pytest.mark.parametrize("folder", ["", "apps/web/"])
 def test_the_first_policy_and_its_sandbox_deny_credentials_but_not_examples(tmp_path, folder):
     policy, names = parse_policy(starter_text()), [folder + name for name in DENIED + READABLE]
@@ -80,7 +86,7 @@ def test_the_first_policy_and_its_sandbox_deny_credentials_but_not_examples(tmp_
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    hidden = list(restriction(CommandGrants(policy, "zag", [], False), "fs.read").paths(tmp_path))
+    hidden = hidden_paths(policy, tmp_path)
     assert [name for name in names if any(map((tmp_path / name).is_relative_to, hidden))] == denied[:-1]
 
 
@@ -91,8 +97,7 @@ def test_an_exception_lifts_only_its_own_rule(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert decide(policy, Request("fs.read", "a/.env.example")).rule == "deep"
-    hidden = restriction(CommandGrants(policy, "zag", [], False), "fs.read").paths(tmp_path)
-    assert list(hidden) == [tmp_path / "a/.env.example"]
+    assert hidden_paths(policy, tmp_path) == [tmp_path / "a/.env.example"]
 
 
 @pytest.mark.parametrize(
