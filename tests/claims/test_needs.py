@@ -66,7 +66,7 @@ def test_a_pack_for_one_reader_keeps_and_verifies_what_a_requirement_needs(repo)
     repo.run("attest", "wcag-2.2/2.1.1", "--result", "failed", "--by", "Test team", "--note", "No keys.")
     assert repo.run("report", "--only", "acme-1", "--out", "../pack").status == 0
     assert repo.run("verify", "../pack").status == 0
-    assert "Failed: wcag-2.2/2.1.1." in (repo.root.parent / "pack/index.html").read_text()
+    assert "Failed: WCAG 2.1.1." in (repo.root.parent / "pack/index.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -29,9 +29,6 @@ from zag_audit.core.files import Stamp, stamp_from
 from zag_audit.project.forks import in_halves
 from zag_audit.project.hashing import ContentDigest, hash_contents
 
-if sys.platform == "linux":
-    import fcntl
-
 MAX_CACHED_DIGESTS = 400_000
 MANY_FILES = 2_000
 """The number of files from which it pays to keep an answer about all of them together."""
@@ -204,6 +201,8 @@ def _file_system(descriptor: int) -> str | None:
 def _may_have_a_writer(descriptor: int) -> bool:
     """Return whether a process may have a file open for writing. If so, Linux refuses a lease on it."""
     if sys.platform == "linux":
+        import fcntl
+
         try:
             # A writer that comes before the lease is given back sends a signal. The usual one would end us.
             fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
