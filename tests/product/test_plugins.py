@@ -132,7 +132,7 @@ def test_worker_processes_run_its_rules_and_read_its_format(acme, method):
     script = f"""if True:
         from zag_audit.cli.audit.main import main
         from zag_audit.gate import workers
-        workers.START_METHOD, workers.BYTES_FOR_A_WORKER, workers._cores = "{method}", 1, lambda: 2
+        workers.START_METHOD, workers.BYTES_FOR_A_WORKER, workers.core_count = "{method}", 1, lambda: 2
         main()"""
     run = acme.sh(sys.executable, "-c", script, "check", "--format", "json")
     assert run.places == ["a.srt:3:4", "a.srt:7:1", "b.srt:3:4", "b.srt:7:1"], run.err

@@ -1,6 +1,5 @@
 """Worker processes that spread the checking of many documents over the machine's cores."""
 
-import os
 import pickle
 import signal
 import sys
@@ -13,7 +12,7 @@ from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.checks.check import Check
 from zag_audit.core.errors import ZagError
 from zag_audit.gate.examination import RuleLevels, SubjectOutcome, examine
-from zag_audit.project.forks import forked
+from zag_audit.project.forks import core_count, forked
 from zag_audit.project.project import Project
 
 if TYPE_CHECKING:
@@ -101,7 +100,7 @@ def _work(project: Project, rules: list[str], names: list[str], pipe: "Connectio
 def _shares(project: Project, names: Sequence[str]) -> list[list[str]]:
     """Split the documents to check into one list for each process, of about equal size in bytes."""
     sizes = {name: _size(project, name) for name in names} if len(names) > 1 else {}
-    count = min(_cores(), len(names), sum(sizes.values()) // BYTES_FOR_A_WORKER)
+    count = min(core_count(), len(names), sum(sizes.values()) // BYTES_FOR_A_WORKER)
     if count < 2:
         return [list(names)]
     shares: list[list[str]] = [[] for _ in range(count)]
@@ -111,10 +110,6 @@ def _shares(project: Project, names: Sequence[str]) -> list[list[str]]:
         shares[lightest].append(name)
         loads[lightest] += sizes[name] + 1
     return shares
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _size(project: Project, name: str) -> int:

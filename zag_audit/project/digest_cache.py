@@ -26,8 +26,8 @@ from msgspec.msgpack import encode
 
 from zag_audit.core.cache import Cache
 from zag_audit.core.files import Stamp, stamp_from
+from zag_audit.project.file_hash import ContentDigest, hash_contents
 from zag_audit.project.forks import in_halves
-from zag_audit.project.hashing import ContentDigest, hash_contents
 
 MAX_CACHED_DIGESTS = 400_000
 MANY_FILES = 2_000

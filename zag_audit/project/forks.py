@@ -16,6 +16,11 @@ R = TypeVar("R")
 ITEMS_FOR_A_WORKER = 5_000
 
 
+def core_count() -> int:
+    """Return the number of cores on which this process may run."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 @contextmanager
 def forked(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
     """Fork a worker, and yield a function that waits for its result. That raises if the worker has none.
@@ -44,7 +49,7 @@ def forked(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
 def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
     """Return `work(items)`. A worker takes half of a long list, so `work` must change nothing."""
     # A child would inherit another thread's locks, and nobody would release them.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+    can_fork = sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1
     found: list[R] = []
     if can_fork and len(items) >= ITEMS_FOR_A_WORKER:
         half = len(items) * 11 // 20  # the worker starts later, and has to send its results

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from zag_audit.core.english import brief_list
 from zag_audit.core.files import MAX_FILE_BYTES, unreadable_error
+from zag_audit.project.file_hash import LineFeedHash
 from zag_audit.project.globs import matcher
-from zag_audit.project.hashing import LineFeedHash
 from zag_audit.project.project import Project
 from zag_audit.project.snapshot import WorkTreeSnapshot, portable_name
 from zag_audit.readers.accessibility.tree import TreeOrigin

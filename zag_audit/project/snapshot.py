@@ -27,11 +27,11 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.files import Stamp, stamp_from
 from zag_audit.core.location import Location
 from zag_audit.project.digest_cache import DigestCache, stamps_of
+from zag_audit.project.file_hash import hash_text
 from zag_audit.project.files import outside_packs, relative_to, walk
 from zag_audit.project.git import git_text
 from zag_audit.project.git_index import GitIndex, GitListing, listing_by_git
 from zag_audit.project.globs import fixed_start, matcher
-from zag_audit.project.hashing import hash_text
 from zag_audit.project.history import any_changed
 from zag_audit.project.ignored_files import IgnoredFiles
 from zag_audit.project.outputs import own_outputs

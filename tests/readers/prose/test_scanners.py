@@ -134,5 +134,5 @@ def test_workers_give_the_same_report_in_the_same_order(folder, monkeypatch, met
     alone = as_json.as_data(run_gate(Project.open(folder.root, date.today()), GateRequest()))
     monkeypatch.setattr(workers, "START_METHOD", method)
     monkeypatch.setattr(workers, "BYTES_FOR_A_WORKER", 1)
-    monkeypatch.setattr(workers, "_cores", lambda: 3)
+    monkeypatch.setattr(workers, "core_count", lambda: 3)
     assert as_json.as_data(run_gate(Project.open(folder.root, date.today()), GateRequest())) == alone
