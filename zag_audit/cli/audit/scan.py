@@ -1,6 +1,5 @@
 """`zag-audit scan`: test pages in a real browser, and optionally record the results."""
 
-import os
 from collections.abc import Iterator
 
 import click
@@ -22,6 +21,7 @@ from zag_audit.cli.common.output import with_progress
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import current_folder
 from zag_audit.gate.run import GateRequest
+from zag_audit.project.forks import core_count
 from zag_audit.project.pages import find_pages
 from zag_audit.project.project import Project
 from zag_audit.readers.accessibility.page_rules import PAGE_TOOLS
@@ -81,7 +81,7 @@ def scan(
         in_dark=not light_only,
         same_origin=same_origin,
         screenshots=not no_screenshots,
-        jobs=jobs or min((os.cpu_count() or 1) + 1, _MOST_JOBS),
+        jobs=jobs or min(core_count() + 1, _MOST_JOBS),
         is_recorded=record,
     )
     scanner = Scanner(project.root, settings, options)

@@ -18,6 +18,7 @@ from nbclient.exceptions import CellExecutionError
 from nbconvert.preprocessors import ExecutePreprocessor
 
 from zag_audit.core.errors import ZagError
+from zag_audit.project.forks import core_count
 from zag_audit.project.project import Project
 from zag_audit.publish.notebooks.kernel import KERNEL, environment, temporary_folder_outside, write_kernel
 
@@ -33,7 +34,7 @@ def execute(project: Project, files: Mapping[str, Path], standards: Sequence[str
     folder = temporary_folder_outside(project)
     try:
         runner = _Runner(project, folder, standards)
-        kernels = min(len(files), os.cpu_count() or 1)
+        kernels = min(len(files), core_count())
         shares = (dict(list(files.items())[first::kernels]) for first in range(kernels))
         with ThreadPoolExecutor() as pool:
             try:
