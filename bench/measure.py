@@ -9,6 +9,7 @@ from dataclasses import astuple, dataclass
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryFile
 
 from bench.corpora import CACHE
 
@@ -106,14 +107,19 @@ def _run(command: Command, cwd: Path | None, stdin: str, env: dict[str, str]) ->
     os.close(writing)
     start = time.perf_counter()
     nothing = subprocess.DEVNULL
-    process = subprocess.Popen(
-        command, cwd=cwd, env=_ENVIRONMENT | env, stdin=reading if stdin else nothing, stdout=nothing
-    )
-    os.close(reading)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise subprocess.CalledProcessError(process.returncode, command)
+    with TemporaryFile() as messages:
+        given = reading if stdin else nothing
+        process = subprocess.Popen(
+            command, cwd=cwd, env=_ENVIRONMENT | env, stdin=given, stdout=nothing, stderr=messages
+        )
+        os.close(reading)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in (0, 1):
+            messages.seek(0)
+            sys.stderr.buffer.write(messages.read())
+            sys.stderr.flush()
+            raise subprocess.CalledProcessError(process.returncode, command)
     mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(seconds, mebibytes, usage.ru_utime + usage.ru_stime)
