@@ -3,6 +3,7 @@
 import mmap
 import os
 import random
+import shutil
 import time
 
 import pytest
@@ -120,6 +121,43 @@ def test_git_does_not_look_at_unchanged_files_again(tree, monkeypatch):
     assert (facts(tree)[-1], {"diff", "diff-index"} & set(asked)) == (False, set())
     tree.write("a.txt", "changed\n")
     assert facts(tree)[-1] is True
+
+
+@pytest.mark.parametrize("name", ["src", "src/deep"])
+def test_a_folder_that_is_swapped_while_git_looks_leaves_no_wrong_answer(tree, tmp_path, monkeypatch, name):
+    tree.write("src/deep/d.txt", "ten\n")
+    for file in tree.root.rglob("*.txt"):
+        os.utime(file, (1, 1))
+    tree.commit()
+    place, clean, edited = tree.root / name, tmp_path / "clean", tmp_path / "edited"
+    shutil.copytree(place.rename(clean), place)
+    overwrite(tree.root / "src/deep/d.txt", b"edited\n")
+    tick()
+    real = uncommitted.git
+
+    def git(*words):
+        if "diff-index" not in words:
+            return real(*words)
+        place.rename(edited), clean.rename(place)
+        answer = real(*words)
+        place.rename(clean), edited.rename(place)
+        return answer
+
+    monkeypatch.setattr(uncommitted, "git", git)
+    facts(tree)
+    monkeypatch.setattr(uncommitted, "git", real)
+    assert facts(tree)[-1] is True
+
+
+def test_a_file_dated_after_2262_counts_like_any_other(tree):
+    os.utime(tree.root / "a.txt", (1, 10**10 + 10**9))
+    tick()
+    assert facts(tree) == facts(tree) == facts(tree, cached=False)
+    before = snapshot(tree)
+    first = before.inputs(())
+    overwrite(tree.root / "a.txt", b"ten\n")
+    after = before.again()
+    assert (after.inputs(()) != first, before.rewritten_in(after)) == (True, ["a.txt"])
 
 
 @pytest.mark.parametrize("worker", ["lives", "dies", "cannot start"])

@@ -33,8 +33,9 @@ from zag_audit.ledger.freshness import CurrentDigests, History, newest, report_s
 from zag_audit.ledger.store import SUFFIX, Ledger, LedgerLine
 from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.history import changed_beyond_text, first_commit_of
+from zag_audit.project.input_files import portable_name
 from zag_audit.project.project import Project
-from zag_audit.project.snapshot import METHOD, WorkTreeSnapshot, portable_name
+from zag_audit.project.snapshot import METHOD, WorkTreeSnapshot
 from zag_audit.readers.prose.formats import ProseFormat, formats_by_suffix, suffix_of
 
 # The parts of the config that count for every rule. Each family names the others that its rules read.

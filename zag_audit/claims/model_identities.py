@@ -13,8 +13,9 @@ from zag_audit.ledger.freshness import CurrentDigests
 from zag_audit.project.git import git_text
 from zag_audit.project.globs import matcher
 from zag_audit.project.ignored_files import IgnoredFiles
+from zag_audit.project.input_files import portable_name
 from zag_audit.project.project import Project
-from zag_audit.project.snapshot import WorkTreeSnapshot, portable_name
+from zag_audit.project.snapshot import WorkTreeSnapshot
 from zag_audit.readers.governance.models import DeclaredModel, card_path
 from zag_audit.readers.governance.system import read_system
 

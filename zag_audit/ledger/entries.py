@@ -381,8 +381,10 @@ class Difference(Struct, frozen=True):
 def digest_of(listing: Listing) -> str:
     """Return one SHA-256 digest for a whole list of files, whatever its order."""
     names = sorted(listing)
-    digests = listing.values() if names == list(listing) else map(listing.__getitem__, names)
-    return sha256("\0".join([*map(" ".join, zip(digests, names, strict=True)), ""]).encode()).hexdigest()
+    parts = ["DIGEST", " ", "NAME", "\0"] * len(names)  # to fill these in takes half the time of a loop
+    parts[::4] = listing.values() if names == list(listing) else map(listing.__getitem__, names)
+    parts[2::4] = names
+    return sha256("".join(parts).encode()).hexdigest()
 
 
 def difference(before: Listing, after: Listing) -> Difference:

@@ -13,7 +13,7 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -22,12 +22,11 @@ from operator import not_
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.msgpack import encode
-
 from zag_audit.core.cache import Cache
 from zag_audit.core.files import Stamp, stamp_from
 from zag_audit.project.file_hash import ContentDigest, hash_contents
 from zag_audit.project.forks import in_halves
+from zag_audit.project.stamps import NO_STAMP, Stamps
 
 MAX_CACHED_DIGESTS = 400_000
 MANY_FILES = 2_000
@@ -35,18 +34,16 @@ MANY_FILES = 2_000
 
 _OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK"))
 _SMALL_BYTES = 2**20  # a file that turns out not to be plain is read twice
-_NO_STAMP = (0, 0, 0, 0)
 _CLOCK_OF_FILES = 5  # Linux's CLOCK_REALTIME_COARSE, which Python has no name for
 # FAT has no ctime, a network's disk has another clock, and tmpfs and overlays can miss a write through mmap.
 _FILE_SYSTEMS = {"ext3", "ext4", "xfs", "btrfs", "f2fs"}
 
 
 class PlainFiles(NamedTuple):
-    """The stamps and digests of a list of paths, in its order."""
+    """The stamps and digests of those files in a list that are known to be plain, in its order."""
 
-    stamps: list[Stamp]
+    stamps: Stamps
     digests: list[str]
-    """Each is "" unless the file is known to be plain."""
     unsure: list[str]
     """The paths of the plain files that could change and keep their stamps."""
 
@@ -68,16 +65,16 @@ class DigestCache:
 
     def plain_digests(self, root: Path, paths: list[str]) -> PlainFiles:
         """Return the stamps and digests of the plain files, from the cache or else by reading them."""
-        stamps = stamps_of(root, paths, os.lstat)
+        stamps = Stamps.of(root, paths)
         # 1. Start from the last long answer, which loads in a tenth of the time that the table takes.
-        key = sha256(encode(stamps)).digest() if self.enabled and len(stamps) >= MANY_FILES else None
+        key = sha256(stamps.packed).digest() if self.enabled and len(stamps) >= MANY_FILES else None
         last = self.store.read("last digests", tuple[bytes, list[str]]) if key else None
         digests = last[1] if last and last[0] == key else [""] * len(stamps)
-        gaps = list(compress(count(), map(not_, digests)))
+        gaps = [] if all(digests) else list(compress(count(), map(not_, digests)))
         # 2. Look in the table. Leave pipes and devices, which have no size, and large files to `contents`.
         unread = []
         for n in gaps:
-            if (stamp := stamps[n]) != _NO_STAMP and stamp not in self._others:
+            if (stamp := stamps[n]) != NO_STAMP and stamp not in self._others:
                 digests[n] = self._plain.get(stamp, "")
                 if not digests[n] and 0 < stamp[2] <= _SMALL_BYTES:
                     unread.append(n)
@@ -90,11 +87,14 @@ class DigestCache:
                 self._has_news = True
             elif digest:
                 unsure[n] = digest
-        if key and digests.count("") < len(gaps):
+        if key and gaps and digests.count("") < len(gaps):
             self.store.write("last digests", (key, digests))
         for n, digest in unsure.items():
             digests[n] = digest
-        return PlainFiles(stamps, digests, [paths[n] for n in unsure])
+        plain = Stamps()
+        plain.extend(stamps, less=(others := [n for n in gaps if not digests[n]]))
+        digests = list(filter(None, digests)) if others else digests
+        return PlainFiles(plain, digests, [paths[n] for n in unsure])
 
     def holds(self, stamp: Stamp) -> bool:
         """Return whether the cache has the digest for a stamp, so that a write is sure to change that."""
@@ -145,7 +145,7 @@ class DigestCache:
             was_at_rest = (
                 self.enabled
                 # 1. The clock has ticked since the last change. Within a tick, a write would keep the ctime.
-                and stamp[0] < time.clock_gettime_ns(_CLOCK_OF_FILES)
+                and stamp[0] < time_of_files()
                 # 2. No write is under way, and nothing has the file mapped. Either can outlast its ctime.
                 and not _may_have_a_writer(descriptor)
             )
@@ -168,19 +168,9 @@ class DigestCache:
         return self._trusted_devices[device]
 
 
-def stamps_of(root: Path, paths: list[str], stat: Callable[..., os.stat_result]) -> list[Stamp]:
-    """Return the stamps of many files below `root`. One that fails gets zeros."""
-
-    def of(part: list[str]) -> list[Stamp]:
-        found, rest = list[Stamp](), map(stamp_from, map(stat, map(f"{root}/".__add__, part)))
-        while len(found) < len(part):
-            try:
-                found.extend(rest)
-            except OSError:
-                found.append(_NO_STAMP)
-        return found
-
-    return in_halves(of, paths)
+def time_of_files() -> int:
+    """Return the ctime that a file would get now. It lags behind the true time by up to a tick."""
+    return time.clock_gettime_ns(_CLOCK_OF_FILES) if sys.platform == "linux" else 0
 
 
 def _is_plain(digest: ContentDigest, status: os.stat_result) -> bool:

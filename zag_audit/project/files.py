@@ -28,10 +28,20 @@ def is_pack(folder: Path) -> bool:
     return False
 
 
+def containing(paths: Iterable[str], *parts: str) -> set[str]:
+    """Return the paths that hold any of some rare `parts`. One search of them all is quicker than a loop."""
+    text, found = "\0".join(paths) + "\0", set()
+    for part in parts:
+        end = 0
+        while (at := text.find(part, end)) >= 0:
+            found.add(text[text.rfind("\0", 0, at) + 1 : (end := text.index("\0", at))])
+    return found
+
+
 def outside_packs(root: Path, paths: Iterable[str]) -> list[str]:
     """Return the paths that do not lie in an evidence pack below the root."""
     paths = list(paths)
-    named = [path for path in paths if MANIFEST in path]
+    named = containing(paths, MANIFEST)
     folders = [path.removesuffix(MANIFEST) for path in named if path.endswith(f"/{MANIFEST}")]
     packs = tuple(folder for folder in folders if is_pack(root / folder))
     return [path for path in paths if not path.startswith(packs)] if packs else paths

@@ -47,13 +47,13 @@ def forked(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
 
 
 def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
-    """Return `work(items)`. A worker takes half of a long list, so `work` must change nothing."""
+    """Return `work(items)`, or for a long list the results for its halves. `work` must change nothing."""
     # A child would inherit another thread's locks, and nobody would release them.
     can_fork = sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1
-    found: list[R] = []
+    found, done = list[R](), 0
     if can_fork and len(items) >= ITEMS_FOR_A_WORKER:
-        half = len(items) * 11 // 20  # the worker starts later, and has to send its results
+        half = len(items) * 21 // 40  # the worker starts later, and has to send its results
         with suppress(OSError, EOFError, pickle.UnpicklingError), forked(lambda: work(items[half:])) as rest:
-            found = work(items[:half])
+            found, done = work(items[:half]), half
             return found + rest()
-    return found + work(items[len(found) :])
+    return found + work(items[done:])

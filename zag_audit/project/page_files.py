@@ -11,8 +11,8 @@ from zag_audit.core.english import brief_list
 from zag_audit.core.files import MAX_FILE_BYTES, unreadable_error
 from zag_audit.project.file_hash import LineFeedHash
 from zag_audit.project.globs import matcher
+from zag_audit.project.input_files import InputFiles, portable_name
 from zag_audit.project.project import Project
-from zag_audit.project.snapshot import WorkTreeSnapshot, portable_name
 from zag_audit.readers.accessibility.tree import TreeOrigin
 
 _CHUNK = 2**20
@@ -78,7 +78,7 @@ def repository_files(project: Project) -> list[str]:
     is_tree = matcher(project.config.accessibility.trees or ())
     return [
         path
-        for path in WorkTreeSnapshot(project.root, (project.ledger, project.own_ledger)).paths
+        for path in InputFiles(project.root, (project.ledger, project.own_ledger)).paths
         if not (path.startswith(".workspace/") or path.lower().endswith(".a11y.json"))
         and not (path.lower().endswith(".json") and is_tree(path))
     ]

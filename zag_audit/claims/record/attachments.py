@@ -11,7 +11,7 @@ from zag_audit.core.location import Location
 from zag_audit.core.unfetched_files import pointer_target
 from zag_audit.ledger.entries import Attachment, Listing
 from zag_audit.project.files import relative_to
-from zag_audit.project.snapshot import portable_name
+from zag_audit.project.input_files import portable_name
 
 MAX_ATTACHMENT_BYTES = 25 * 2**20
 

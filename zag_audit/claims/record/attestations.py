@@ -35,7 +35,8 @@ from zag_audit.ledger.freshness import History, Key, covers, key_of, unretired_h
 from zag_audit.ledger.store import LedgerLine
 from zag_audit.project.files import relative_to
 from zag_audit.project.globs import no_match_error
-from zag_audit.project.snapshot import METHOD, portable_name
+from zag_audit.project.input_files import portable_name
+from zag_audit.project.snapshot import METHOD
 
 # The commands that we suggest hold these words, for a person to replace.
 _PLACEHOLDERS = {"by": ("", "NAME"), "note": ("", "TEXT")}

@@ -20,8 +20,9 @@ from zag_audit.ledger.store import SUFFIX
 from zag_audit.project import history
 from zag_audit.project.files import relative_to
 from zag_audit.project.globs import matcher
+from zag_audit.project.input_files import portable_name
 from zag_audit.project.project import Project
-from zag_audit.project.snapshot import METHOD, WorkTreeSnapshot, portable_name
+from zag_audit.project.snapshot import METHOD, WorkTreeSnapshot
 from zag_audit.workspace.eventlog.events import now
 from zag_audit.workspace.redaction import Redactor
 

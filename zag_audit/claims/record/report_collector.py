@@ -21,7 +21,7 @@ from zag_audit.ledger.outcome import (
     worst_outcomes,
 )
 from zag_audit.project.files import relative_to
-from zag_audit.project.snapshot import portable_name
+from zag_audit.project.input_files import portable_name
 
 _LONGEST_MESSAGE = 500
 

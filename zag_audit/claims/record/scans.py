@@ -24,10 +24,10 @@ from zag_audit.ledger.entries import ABSENT, SCAN_COMMAND, Holding, Listing, Rep
 from zag_audit.ledger.importers.contents import Contents
 from zag_audit.ledger.importers.pages import PageResults, RuleResult, page_contents
 from zag_audit.ledger.outcome import Reason, conclude, evaluate_run
+from zag_audit.project.input_files import portable_name
 from zag_audit.project.page_files import path_in
 from zag_audit.project.page_origin import LIFETIME, FileFinder, PageResource
 from zag_audit.project.pages import Page, input_globs, is_bound
-from zag_audit.project.snapshot import portable_name
 from zag_audit.readers.accessibility.page_rules import PAGE_TOOLS, PageRule
 from zag_audit.workspace.eventlog.events import now
 
