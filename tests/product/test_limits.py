@@ -72,6 +72,7 @@ CONSTANTS = {
     "The total size of those files": "runtime.git.digests:MOST_BYTES",
     "One of those files": "runtime.git.digests:MOST_BYTES_IN_FILE",
     "Entries in a named folder that git does not see": "runtime.hosts.changes:MOST_IN_FOLDER",
+    "Files that neither git nor inotify sees": "runtime.hosts.unseen:MOST_UNWATCHED",
     "Items in a fleet's plan": "runtime.fleet.plans:MOST_ITEMS",
     "The pirate's list": "runtime.fleet.manifest:_LARGEST",
     "A model's answer": "runtime.models.exchange:MAX_MIB",

@@ -86,7 +86,7 @@ class LocalHost:
         if sandboxes and not self._statuses and (repository := repository_at(Path(self.root))):
             is_sealed = sandboxes.level == "bubblewrap"
             self._statuses = StatusCache(repository, sandboxes.planner.watcher, is_sealed=is_sealed)
-        return watch(Path(self.root), named, self._statuses)
+        return watch(Path(self.root), named, self._statuses, sandboxes.planner.watcher if sandboxes else None)
 
     def post(
         self, url: str, headers: Mapping[str, str], body: bytes, seconds: float

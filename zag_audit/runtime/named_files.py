@@ -48,6 +48,12 @@ def roles(root: Path, folder: Path, before: Stamps, failure: bytes) -> dict[str,
     return dict(islice(found.items(), _MOST_FILES))
 
 
+def with_changed(found: dict[str, FileRole], paths: Iterable[str]) -> dict[str, FileRole]:
+    """Return the roles of a command's files, with further paths that it changed, as far as there is room."""
+    changed: dict[str, FileRole] = dict.fromkeys(filter(str.isprintable, paths), "changed")
+    return dict(islice((found | changed).items(), _MOST_FILES))
+
+
 def _words(line: str) -> Iterable[str]:
     return map("".join, _WORD.findall(line))
 

@@ -34,8 +34,18 @@ def warmed(box, *rules):
     host = box.host()
     for _ in range(3):
         box.out("true", *rules, host=host)
-    assert host._sandboxes._spare
+    spare, deadline = host._sandboxes._spare, time.monotonic() + 60
+    spare._is_ready.wait()
+    # Until its shell starts, bubblewrap makes anew any mount point that a test removes.
+    while not has_shell(spare._built._head.pid):
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
     return host
+
+
+def has_shell(pid):
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return Path(f"/proc/{pid}/cmdline").read_bytes() == b"/bin/sh\0-s\0" or any(map(has_shell, children))
 
 
 @EVERY_LEVEL
@@ -92,7 +102,6 @@ def test_each_command_gets_the_sandbox_of_its_own_policy(box):
 def test_a_denied_file_that_arrives_between_commands_is_hidden(box, edit):
     put(box.root / "a/a.key")
     host = warmed(box, SECRETS)
-    time.sleep(0.05)  # for the spare sandbox to be built
     box.outside(edit)
     assert "private" not in box.run("cat a/*.key", SECRETS, host=host)[1]
 

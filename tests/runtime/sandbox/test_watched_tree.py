@@ -2,6 +2,7 @@
 
 import random
 import subprocess
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,47 @@ def test_git_is_asked_only_about_changed_files_if_no_link_can_leave_the_sandbox(
     assert changed("cat a/t") == []
     assert changed("sed -i s/^/x/ a/t; echo > a/new") == ["a/new", "a/t"]
     assert [len(paths) > 0 for paths in asked] == ([True] if box.level == "bubblewrap" else [False, False])
+
+
+@pytest.mark.parametrize("later", ["mkdir new", "git commit -qam saved", "echo 1 > a/u"])
+def test_a_write_through_a_link_outside_goes_to_no_later_command(box, later):
+    changed = running(box)
+    changed("true")
+    box.outside("ln a/t ../twin; echo mine > ../twin; sleep 0.02")
+    assert "a/t" not in changed(later) + changed("mkdir newer")
+    box.outside("ln a/b/f ../other; echo mine > ../other")
+    changes = box.hosts[0].watch([])
+    box.out("echo more >> a/b/f", host=box.hosts[0])
+    assert [each.before for each in changes()] == [sha256(b"mine\n").hexdigest()]
+
+
+def test_a_file_with_a_link_outside_gets_no_earlier_digest_that_is_in_doubt(box):
+    changed, host = running(box), box.hosts[0]
+    changed("true")
+    box.outside("ln a/t ../twin; echo mine > ../twin")
+    changes = host.watch([])
+    box.out("echo more >> a/t", host=host)
+    assert (found := changes()) == [] and found.undigested == ["a/t"]
+
+
+@pytest.mark.slow
+def test_each_change_out_of_the_sight_of_git_is_named(box, watching):
+    box.outside(f"git init -q in; cd in; echo > f; {SAVE}; cd ..; git init -q; git submodule -q add ./in in")
+    running(box)
+    box.outside("echo '*.log' >> .gitignore; mkdir -p built/old; echo > built/old/f; echo > a/x.log")
+    for script, paths in [
+        ("cat a/x.log built/old/f; echo 1 > a/t; mkdir c; echo > c/f", None),
+        ("echo 22 > a/x.log", ["a/x.log"]),
+        ("echo > built/brief; rm built/brief; echo > brief.log; rm brief.log", None),
+        ("mkdir -p built/new/deep; echo > built/new/deep/f", ["built/new/deep/f"]),
+        ("mkdir d; echo > d/y.log", ["d/y.log"]),
+        ("mv d e", ["d/y.log", "e/y.log"]),
+        ("rm built/old/f a/x.log", ["a/x.log", "built/old/f"]),
+        ("echo 22 > in/f", ["in/f"]),
+    ]:
+        changes = box.hosts[0].watch([])
+        box.out(script, host=box.hosts[0])
+        assert getattr(changes(), "undigested", None) == paths, script
 
 
 def test_a_named_file_that_git_ignores_is_not_followed_afterwards(box):

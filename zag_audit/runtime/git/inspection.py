@@ -74,6 +74,7 @@ class ReadOnlyGit:
         self.program = program
         self._runner = GitRunner(INSPECTION, root, program)
         self._has_stalled = False
+        self._known_submodules: tuple[Stamp | None, set[str]] = None, set()
         self.place = self.current_folders()
         self.prefix = "".join(f"{part}/" for part in root.relative_to(self.place.top).parts)
         self._pinned = dict(
@@ -165,6 +166,14 @@ class ReadOnlyGit:
                 if inner.place.top != self.place.top:
                     found |= inner._filters | inner.nested_filters()
         return found
+
+    def submodule_paths(self) -> set[str]:
+        """Return the folders of the submodules below the root. Git is asked only if `.gitmodules` changed."""
+        stamp = stamp_of(self.place.top / ".gitmodules")
+        if stamp != self._known_submodules[0]:
+            inside = (each for each in self._submodules() if self.root in each.parents)
+            self._known_submodules = stamp, {each.relative_to(self.root).as_posix() for each in inside}
+        return self._known_submodules[1]
 
     def _submodules(self) -> list[Path]:
         folders = (self.place.top / path for path in submodules_in(self._query("ls-files", "-z", "--stage")))

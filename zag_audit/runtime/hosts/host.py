@@ -47,7 +47,10 @@ class FileChange(NamedTuple):
 
 
 class PartialChanges(list[FileChange]):
-    """A list of file changes that may be incomplete, because of a limit or an unreadable file."""
+    """A list of file changes that may be incomplete, because of a limit or a file that was not read."""
+
+    undigested: Sequence[str] = ()
+    """Some further paths that changed, whose digests are not known. Git ignores most such files."""
 
 
 class CommandGrants(NamedTuple):
@@ -142,7 +145,7 @@ class Host(Protocol):
         """
 
     def watch(self, named: Sequence[str]) -> Callable[[], list[FileChange]]:
-        """Snapshot the `named` paths and the files in git's view, before an agent's command runs.
+        """Snapshot the `named` paths and the rest of the workspace, before an agent's command runs.
 
         Return a function that lists the files changed since.
         """

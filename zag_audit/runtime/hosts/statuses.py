@@ -23,6 +23,10 @@ class StatusCache:
         self._repository, self._watcher, self._is_sealed = repository, watcher, is_sealed
         self._status: GitStatus | None = None
         self._settings: object = None
+        self.is_fresh = False
+        """Whether git looked at the whole work tree for the last status."""
+        self.has_outside_links = False
+        """Whether a file is known to have a hard link outside the workspace. Then nothing is cached."""
         root, (_, own, shared) = repository.root, repository.place
         self._inside = f"{root}/"
         self._git = tuple(f"{folder}/" for folder in (own, shared) if root in folder.parents)
@@ -41,13 +45,13 @@ class StatusCache:
         old, self._status = self._status, None
         changed, settings = self._watcher.take_changes(), self._current_settings()
         paths = None
-        if old and changed is not None and settings == self._settings:
+        if old and changed is not None and settings == self._settings and not self.has_outside_links:
             paths = self._to_ask(old, changed, after_command)
         if old is None or paths is None:
             status = self._repository.status()
         else:
             status = self._amended(old, paths, [p for p in paths if p in digested or not after_command])
-        self._status, self._settings = status, settings
+        self._status, self._settings, self.is_fresh = status, settings, paths is None
         return status
 
     def _amended(self, status: GitStatus, paths: set[str], digested: list[str]) -> GitStatus:

@@ -11,6 +11,7 @@ Invariants:
 import os
 import re
 import struct
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from ctypes import create_string_buffer
@@ -18,9 +19,10 @@ from functools import lru_cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
-from typing import NamedTuple
+from weakref import WeakSet
 
 from zag_audit.core.layout import OBJECTS
+from zag_audit.runtime.hosts.listings import Listing, list_folder
 from zag_audit.runtime.hosts.syscalls import function
 
 _WRITTEN, _MOVED_FROM, _MOVED_TO, _CREATED, _DELETED = 0xE, 0x40, 0x80, 0x100, 0x200
@@ -28,6 +30,8 @@ _OVERFLOW, _IS_FOLDER = 0x4000, 0x4000_0000
 _WANTED = 0xFCE | 0x0300_0000  # those, the folder's own end or move, and: only a folder, through no link
 _EVENT = struct.Struct("iIII")
 _MOST_CHANGES = 1_000
+_MOST_IN_TRAIL = 20_000
+_CLOCK_OF_FILES = 5  # CLOCK_REALTIME_COARSE: no later write gets an earlier time
 _SHARE_OF_WATCHES = 4  # the user's editor needs some too
 # The local file systems. On others, such as NFS, a file can change with no inotify event.
 _LOCAL_FILE_SYSTEMS = {
@@ -39,12 +43,41 @@ _LOCAL_FILE_SYSTEMS = {
 }
 
 
-class Listing(NamedTuple):
-    """The names in one folder, without those of symbolic links."""
+class Trail:
+    """The paths that events have named since one moment, such as a command's start, relative to the root."""
 
-    folders: list[str]
-    files: str
-    """The other names, joined by slashes, which takes little memory."""
+    def __init__(self, watcher: "TreeWatcher") -> None:
+        self.is_whole = True
+        self.paths: set[str] = set()
+        self.created: set[str] = set()
+        """Those of the paths that did not exist at first."""
+        self.folders: set[str] = set()
+        """Those of the paths at which a folder came or went."""
+        self._watcher, self._inside = watcher, f"{watcher.root}/"
+        self._start = time.clock_gettime_ns(_CLOCK_OF_FILES)
+
+    def add(self, file: str, mask: int) -> None:
+        if (path := file.removeprefix(self._inside)) == file or (mask & _IS_FOLDER and mask & _WRITTEN):
+            return
+        if len(self.paths) >= _MOST_IN_TRAIL:
+            self.is_whole = False
+            return
+        if mask & _CREATED and path not in self.paths:
+            self.created.add(path)
+        if mask & _IS_FOLDER:
+            self.folders.add(path)
+        self.paths.add(path)
+
+    def is_newer(self, path: str, time_field: str = "st_ctime_ns") -> bool:
+        """Return whether a file's time is not before the trail's start, or the file is gone."""
+        with suppress(OSError):
+            return bool(getattr(os.lstat(self._inside + path), time_field) >= self._start)
+        return True
+
+    def unwatched(self) -> set[str]:
+        """Return the topmost folders whose changes the trail lacks."""
+        folders = (each for each in self._watcher.unwatched if f"{each}/".startswith(self._inside))
+        return {each[len(self._inside) :] or "." for each in folders}
 
 
 class _ChangedFiles:
@@ -101,6 +134,7 @@ class TreeWatcher:
         self._folders: dict[int, str] = {}
         self._listings: dict[str, Listing] = {}
         self._changed = _ChangedFiles(is_whole=False)
+        self._trails: WeakSet[Trail] = WeakSet()
         self._grounds: dict[str, object] = {}
         """The inode, the device and the inner mounts of each top folder."""
         self._events: int | None = None
@@ -131,16 +165,19 @@ class TreeWatcher:
         changed, self._changed = self._changed, _ChangedFiles(is_whole=self._events is not None)
         return changed.paths()
 
+    def follow(self) -> Trail | None:
+        """Return a trail that each later `update` adds to, or None if nothing is watched."""
+        self.update()
+        if self._events is None:
+            return None
+        self._trails.add(trail := Trail(self))
+        return trail
+
     def listing(self, folder: str) -> Listing:
         """Return the names in a folder. Raise OSError if it cannot be listed."""
         if found := self._listings.get(folder):
             return found
-        folders, files = list[str](), list[str]()
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if not entry.is_symlink():
-                    (folders if entry.is_dir() else files).append(entry.name)
-        found = Listing(folders, "/".join(files))
+        found = list_folder(folder)
         if folder in self.notes:
             self._listings[folder] = found
         return found
@@ -151,6 +188,11 @@ class TreeWatcher:
         self._events, self._changed = None, _ChangedFiles(is_whole=False)
         self.notes.clear()
         self._listings.clear()
+        self._break_trails()
+
+    def _break_trails(self) -> None:
+        for trail in self._trails:
+            trail.is_whole = False
 
     def _update(self, events: int) -> None:
         # 1. Find the folders that are new, gone or changed in themselves.
@@ -158,6 +200,8 @@ class TreeWatcher:
         grounds: dict[str, object] = {top: (os.lstat(top)[1:3], mounts) for top in self._tops}
         stale.update(top for top in self._tops if grounds[top] != self._grounds.get(top))
         self._grounds = grounds
+        if str(self.root) in stale:
+            self._break_trails()
         if len(stale) > _MOST_CHANGES // 10:
             stale = self._tops
         if not stale:
@@ -201,7 +245,7 @@ class TreeWatcher:
 
     def _read(self, events: int) -> set[str]:
         """Apply the waiting events to the notes, the listings and the changes. Return the stale folders."""
-        stale, renamed = set(), set()
+        stale, renamed, trails = set(), set(), list(self._trails)
         for watch, mask, cookie, name in _waiting(events):
             if mask & _OVERFLOW:
                 stale |= self._tops
@@ -211,6 +255,8 @@ class TreeWatcher:
                     renamed.add(folder)
                 if path in self._skipped:
                     continue
+                for trail in trails if name else ():
+                    trail.add(path, mask)
                 if mask & _IS_FOLDER or not name:
                     stale.add(path)
                 elif not path.startswith(self._quiet):

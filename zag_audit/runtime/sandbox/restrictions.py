@@ -12,8 +12,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from zag_audit.core.layout import OBJECTS
+from zag_audit.runtime.git.paths import lies_in
 from zag_audit.runtime.hosts.host import CommandGrants
-from zag_audit.runtime.hosts.watcher import Listing, TreeWatcher, with_parents
+from zag_audit.runtime.hosts.listings import HardLinks, Listing, link_count
+from zag_audit.runtime.hosts.watcher import TreeWatcher, with_parents
 from zag_audit.workspace.policy.capabilities import Capability
 from zag_audit.workspace.policy.decision import decide
 from zag_audit.workspace.policy.requests import Request
@@ -82,6 +84,16 @@ class Restriction(NamedTuple):
             each.path == path or (each.recursive and Path(path).is_relative_to(each.path))
             for each in self.approved
         ) and () not in _rests_at(self.denied, path)
+
+    def with_links(self, tree: TreeWatcher, protected: Iterable[Path]) -> "Restriction":
+        """Return a copy that also denies each hard link to a file that lies in the `protected` paths."""
+        places = {path.relative_to(tree.root).as_posix() for path in protected}
+        if "." in places or all(link_count(tree.root / path) == 1 for path in places):
+            return self
+        links = HardLinks(tree.root, tree.listing)
+        others = (name for path in links.names if lies_in(path, places) for name in links.same_text(path))
+        found = {name for name in others if not lies_in(name, places)}
+        return self.with_denied(map(casefolded, found)) if found else self
 
     def with_denied(self, paths: Iterable[str]) -> "Restriction":
         """Return a copy of these limits on file access that also denies `paths`, with no exception."""

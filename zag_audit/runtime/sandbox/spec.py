@@ -163,9 +163,10 @@ class SandboxPlanner:
 
         # 3. List the paths to hide, and the paths to make read-only.
         controls = list(repository.control_files(git))
-        hidden, read_only = self._protected_paths(
-            reading, writing, [*hooks, *controls, *([] if is_git_open else git)]
-        )
+        is_alike = writing == reading
+        reading, hidden = self._with_links(reading)
+        read_only = hidden.copy() if is_alike else self._with_links(writing)[1]
+        self._add_own_paths(hidden, read_only, [*hooks, *controls, *([] if is_git_open else git)])
         absent_settings = [] if writing.is_total else self._agent_settings.absent()
         inside = sorted(path for path in hidden if root in path.parents)
 
@@ -228,20 +229,21 @@ class SandboxPlanner:
             sparse=sparse,
         )
 
-    def _protected_paths(
-        self, reading: Restriction, writing: Restriction, of_git: Sequence[Path]
-    ) -> tuple[set[Path], set[Path]]:
-        """Return the hidden and the read-only paths: those of the policy, and those always protected."""
+    def _with_links(self, limits: Restriction) -> tuple[Restriction, set[Path]]:
+        """Extend a restriction to the hard links of its files, and return it with all its paths."""
+        paths = _within_limit(limits.paths(self.watcher))
+        wider = limits.with_links(self.watcher, paths)
+        return wider, paths if wider is limits else _within_limit(wider.paths(self.watcher))
+
+    def _add_own_paths(self, hidden: set[Path], read_only: set[Path], of_git: Sequence[Path]) -> None:
+        """Add the paths that are hidden or read-only whatever the policy says."""
         root = self.root
-        hidden = _within_limit(reading.paths(self.watcher))
-        read_only = hidden.copy() if writing == reading else _within_limit(writing.paths(self.watcher))
         hidden.update(
             self._secrets, existing_real_paths([root / POLICY_FILE, *self.config_folders, *self._socket()])
         )
         # Zag goes on to import its own files, outside the sandbox.
         own = [Path(sys.prefix)] if real_path(Path(sys.prefix)) != root else []
         read_only.update(existing_real_paths([*own, *of_git, *self._agent_settings.existing()]))
-        return hidden, read_only
 
     def _socket(self) -> Iterator[Path]:
         """Yield the socket that the daemon's lock file names, which may lie outside the daemon's folder."""

@@ -11,6 +11,7 @@ from msgspec import Struct
 from zag_audit.core.folders import config_folder
 from zag_audit.runtime.authorizer import Authorizer
 from zag_audit.runtime.hosts.host import FileChange, Host, OnOutput, Process
+from zag_audit.runtime.hosts.listings import HardLinks
 from zag_audit.runtime.models.messages import ToolSpec
 from zag_audit.runtime.observer import RunObserver
 from zag_audit.runtime.run_log import RunLog
@@ -116,6 +117,11 @@ class ToolContext(NamedTuple):
         for text in self.host.take_warnings():
             self.observer.warn(text)
 
+    def guarded_links(self, links: HardLinks, path: str) -> list[Request]:
+        """Return a request to read each hard link of a file that a rule denies, or asks about."""
+        requests = (Request("fs.read", name, agent=self.run_log.agent) for name in links.same_text(path))
+        return [each for each in requests if self.authorizer.preview(each).is_restricted]
+
     def changed(self, change: FileChange, cause: int | None = None) -> FileChanged:
         """Return the `file.changed` event for a change, without logging it."""
         run_log, (path, before, after) = self.run_log, change
@@ -179,6 +185,7 @@ def authorize_path(
 
     Invariants:
     - Each capability in `needs` is allowed both for the path as named and for where its links lead.
+    - A file is read only if no rule refuses another name that a hard link gives it in the workspace.
     - The returned path is inside the workspace, and is not one of zag's own settings.
     - The links still lead to the same file after the decision.
     - The decisions are in the event log before the caller opens the file.
@@ -189,10 +196,13 @@ def authorize_path(
     named = relative_to_root(given, context.host.root, context.folder)
 
     def requests(path: str) -> list[Request]:
-        return [Request(need, each, agent=context.run_log.agent) for need in needs for each in (named, path)]
+        own = [Request(need, each, agent=context.run_log.agent) for need in needs for each in (named, path)]
+        return own + linked
 
     # 2. Resolve links, and have the policy decide on both the name and its target.
     path = context.host.resolve(named)
+    # A write replaces the file, so it never reaches the file's other names.
+    linked = context.guarded_links(HardLinks(context.host.root), path) if "fs.read" in needs else []
     permit = context.authorizer.permit(requests(path), f"use {tool} on {named}", detail)
     # 3. Keep to the workspace, whatever the policy allows.
     if path.startswith("/"):

@@ -196,6 +196,8 @@ class CommandExecution:
         roles = (
             {} if self._context.remote else named_files.roles(self._root, self._folder, self._named, printed)
         )
+        if isinstance(found, PartialChanges) and self._watched is None:
+            roles = named_files.with_changed(roles, found.undigested)
         run_log.finish_block(
             self._start,
             self.block,
@@ -204,7 +206,7 @@ class CommandExecution:
             captured,
             files=roles,
             stopped=self.stopped,
-            changes_cut=isinstance(found, PartialChanges),
+            changes_cut=isinstance(found, PartialChanges) or len(changes) < len(found),
         )
         self._context.observer.printed(self.output)
 

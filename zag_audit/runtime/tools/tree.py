@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 
 from zag_audit.runtime.hosts.host import DirEntry
+from zag_audit.runtime.hosts.listings import HardLinks
 from zag_audit.runtime.tools.base import ToolContext, authorize_path
 from zag_audit.runtime.tools.files import LARGEST_FILE
 from zag_audit.workspace.policy.alike_paths import glob_key_function
@@ -34,6 +36,7 @@ class SearchTree:
         )
         self.too_large = 0
         self._context = context
+        self._links = HardLinks(context.host.root)
         self._readable: dict[Hashable, dict[Hashable, bool]] = {}
         # If a person approved the start under an ask rule, that covers each path with the same decision.
         self._granted = self._decision(self.start)
@@ -76,7 +79,7 @@ class SearchTree:
         folders, files = self._folders(is_wanted), 0
 
         def search(some: Iterable[_Folder]) -> Iterator[tuple[str, str]]:
-            return (each for each in self._texts(some) if matches(each[1]) and self.may_read(each[0]))
+            return (each for each in self._texts(some) if matches(each[1]) and self._may_show(each[0]))
 
         # A small tree, or a common word, needs no second process.
         for folder in folders:
@@ -145,6 +148,13 @@ class SearchTree:
                         continue
                     data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
                     yield name, data.decode(errors="replace").removeprefix("\ufeff")
+
+    def _may_show(self, path: str) -> bool:
+        """Return whether a search may show a file's text, given each name that links give the file."""
+        host = self._context.host
+        real = host.resolve(path) if Path(host.root, path).is_symlink() else path
+        linked = (each.path for each in self._context.guarded_links(self._links, real))
+        return self.may_read(path) and all(map(self.may_read, linked))
 
     def may_read(self, path: str) -> bool:
         """Return whether the policy lets a file search read a path.

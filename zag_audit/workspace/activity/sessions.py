@@ -43,7 +43,10 @@ OTHER_AGENT = Limit(
 HOOK_ALONE = Limit("A hook is not told of a model's answers.", ("models", *_SPENDING))
 COMMAND = Limit("A command can read files unseen, and change those that git ignores.", _WORK)
 NO_SANDBOX = Limit("A command or an outside tool ran outside zag's sandbox.", _WORK)
-CUT = Limit("The log's list of the files that a command changed was cut.", ("files_changed",))
+CUT = Limit(
+    "A command may have changed files that are not counted, such as ones that git ignores.",
+    ("files_changed",),
+)
 UNEXAMINED = Limit("Parts of a log could not be examined.", _ALL)
 ELSEWHERE = Limit("A worker ran on another machine, which keeps its own log.", _ALL)
 OUTSIDE = Limit("Paths outside the project are not shown.", ("files_read", "files_changed"))

@@ -53,6 +53,11 @@ class Decision(Struct, frozen=True):
     reason: str
     """The explanation for a person. It may quote the policy, which a model must not see."""
 
+    @property
+    def is_restricted(self) -> bool:
+        """Whether the request is denied or asked about for a reason, and not only for lack of a rule."""
+        return self.effect != "allow" and self.ground != "no-rule"
+
 
 def decide(policy: Policy, request: Request, edition: int = EDITION) -> Decision:
     """Return whether the policy allows a request, asks a person about it, or denies it.

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from zag_audit.core.layout import LOG, OBJECTS, RECOVERY
+from zag_audit.runtime.hosts.listings import HardLinks
 from zag_audit.runtime.integrations.hook.archives import ARCHIVERS, packed_files, without_exclusions
 from zag_audit.runtime.integrations.hook.globs import matches
 from zag_audit.runtime.integrations.hook.guard import Guard, is_open_shell
@@ -68,6 +69,7 @@ class CallJudge:
         self._agent, self._root, self._policy, self._env = agent, root, policy, env
         self._guard = Guard(root, env)
         self._readable, self._real_folder = AllowedReads(policy, agent.name), cache(os.path.realpath)
+        self._links = HardLinks(root)
         self._doubtful = cache(self._doubtful_matches)
         self._home = os.path.realpath(os.path.expanduser("~"))
         self._folder = os.path.realpath(os.path.join(root, call.cwd or ""))
@@ -219,7 +221,7 @@ class CallJudge:
         whole = os.path.normpath(os.path.join(str(self._root), path))
         if request.capability != "fs.read" or request.recursive or self._real(whole) != whole:
             return False
-        asked = (self._for_file("fs.read", each) for each in _with_original(path))
+        asked = (self._for_file("fs.read", each) for each in self._names(path, "fs.read"))
         return all(decide(self._policy, each).effect == "allow" for each in asked)
 
     def _doubtful_matches(self, pattern: str, folder: str) -> list[str]:
@@ -232,7 +234,13 @@ class CallJudge:
     def _is_readable(self, file: str) -> bool:
         """Return whether a real path is that of a file inside the root that the agent may read."""
         path = file.removeprefix(f"{self._root}/")
-        return path != file and all(map(self._readable.__contains__, _with_original(path)))
+        return path != file and all(map(self._readable.__contains__, self._names(path, "fs.read")))
+
+    def _names(self, path: str, capability: Capability) -> tuple[str, ...]:
+        """Return a path, its original, and each hard link to it that a rule denies or asks about."""
+        links = self._links.same_text(path) if capability in ("fs.read", "fs.write") else ()
+        guarded = [e for e in links if decide(self._policy, self._for_file(capability, e)).is_restricted]
+        return (*_with_original(path), *guarded)
 
     def _real(self, file: str) -> str:
         """Return a file's real path. The links above it are followed once for each folder."""
@@ -302,10 +310,11 @@ class CallJudge:
             ):
                 file = os.path.join(here, path)
                 if os.path.isfile(file) and relative_to_root(file, root) not in known:
-                    request = self._for_file("fs.read", relative_to_root(os.path.realpath(file), root))
-                    decision = decide(self._policy, request)
-                    if (decision.effect, decision.ground) == ("deny", "rule"):
-                        self._add(request)
+                    real = relative_to_root(os.path.realpath(file), root)
+                    for name in (real, *self._links.same_text(real)):
+                        decision = decide(self._policy, request := self._for_file("fs.read", name))
+                        if (decision.effect, decision.ground) == ("deny", "rule"):
+                            self._add(request)
 
     def _search(self, search: "Search | None", folder: str, capability: Capability = "fs.read") -> None:
         from zag_audit.runtime.integrations.hook.searches import files_in
@@ -338,7 +347,7 @@ class CallJudge:
             (self._for_file(capability, path), is_met)
             for file, is_met in reached
             if not (capability == "fs.read" and self._is_readable(file))
-            for path in _with_original(relative_to_root(file, root))
+            for path in self._names(relative_to_root(file, root), capability)
         )
         for request, is_met in files:
             decision = decide(self._policy, request)
@@ -379,7 +388,7 @@ class CallJudge:
         path = relative_to_root(real, root)
         if not os.path.isabs(request.path) or os.path.isabs(path):  # or it is only another way to the root
             yield request
-        yield from (replace(request, path=each) for each in _with_original(path))
+        yield from (replace(request, path=each) for each in self._names(path, request.capability))
 
 
 def _is_read_of_log(request: Request) -> bool:

@@ -24,6 +24,7 @@ from zag_audit.runtime.authorizer import RefusedError
 from zag_audit.runtime.git.paths import entries_below
 from zag_audit.runtime.hosts.files import open_beneath
 from zag_audit.runtime.hosts.host import FileChange
+from zag_audit.runtime.hosts.listings import HardLinks
 from zag_audit.runtime.integrations.vers.client import VersClient
 from zag_audit.runtime.integrations.vers.responses import ExecResult
 from zag_audit.runtime.tools.base import ToolContext, ToolError
@@ -53,10 +54,12 @@ class LocalTree:
         self._context, self._root = context, Path(context.host.root)
         self._digests: dict[tuple[str, Stamp | None], str] = {}
         self._decide = cache(self._preview)
+        self._links = HardLinks(self._root)
 
     def listing(self) -> dict[str, FileState]:
         """Return each file that may go to a machine, by path. Raise `ToolError` if they exceed the limits."""
         found, room = dict[str, FileState](), MOST_BYTES
+        self._links = HardLinks(self._root)  # the earlier one knows no newer link
         for path, is_folder in entries_below(self._root, "."):
             if is_folder or not self._may_read(path):
                 continue
@@ -125,7 +128,8 @@ class LocalTree:
         return is_ignored
 
     def _may_read(self, path: str) -> bool:
-        return is_shared(path) and self._decide("fs.read", path).effect == "allow"
+        is_allowed = is_shared(path) and self._decide("fs.read", path).effect == "allow"
+        return is_allowed and not self._context.guarded_links(self._links, path)
 
     def _preview(self, capability: Capability, path: str) -> Decision:
         return self._context.authorizer.preview(Request(capability, path, agent=self._context.run_log.agent))
