@@ -4,7 +4,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.checks.check import Check
 from zag_audit.core.errors import ZagError
 from zag_audit.gate.examination import RuleLevels, SubjectOutcome, examine
-from zag_audit.project.forks import core_count, forked
+from zag_audit.project.forks import core_count, forked, shared_queue
 from zag_audit.project.project import Project
 
 if TYPE_CHECKING:
@@ -38,17 +38,28 @@ def examine_all(
 ) -> list[SubjectOutcome]:
     """Run the checks on each named file or other input, and return the results in the order of `names`.
 
-    A large job is split about equally between worker processes and this one. The progress that is shown is
-    that of this process alone.
+    A large job is shared between worker processes and this one. The progress that is shown is that of this
+    process alone.
     """
-    own, *others = _shares(project, names)
+    sizes = {name: _size(project, name) for name in names} if len(names) > 1 else {}
+    count = min(core_count(), len(names), sum(sizes.values()) // BYTES_FOR_A_WORKER)
+    if count < 2:
+        return [outcome for _, outcome in _examine(project, checks, watch(names, len(names)))]
+    waiting = sorted(names, key=sizes.__getitem__, reverse=True)  # so that all end at about the same time
     # After one small file, a forked worker inherits the modules and compiled patterns that all files need.
-    is_warmed = others and START_METHOD == "fork" and _size(project, own[-1]) <= _SMALL_BYTES
-    outcomes = _examine(project, checks, [own.pop()]) if is_warmed else {}
-    start = _forked if START_METHOD == "fork" else _spawned
+    is_forked = START_METHOD == "fork"
+    first = [waiting.pop()] if is_forked and sizes[waiting[-1]] <= _SMALL_BYTES else []
+    outcomes = dict(_examine(project, checks, first))
     with ExitStack() as running:
-        workers = [running.enter_context(start(project, checks, share)) for share in others]
-        outcomes |= _examine(project, checks, watch(own, len(own)))
+        own: Iterable[str]
+        if is_forked:
+            own = running.enter_context(shared_queue(waiting))
+            starts = [forked(partial(_to_send, project, checks, own)) for _ in range(1, count)]
+        else:
+            own = waiting[::count]
+            starts = [_spawned(project, checks, waiting[number::count]) for number in range(1, count)]
+        workers = list(map(running.enter_context, starts))
+        outcomes.update(_examine(project, checks, watch(own, len(waiting) // count)))
         for receive in workers:
             try:
                 sent: _Sent = receive()
@@ -62,21 +73,14 @@ def examine_all(
 
 def _examine(
     project: Project, checks: Sequence[Check[Any]], names: Iterable[str]
-) -> dict[str, SubjectOutcome]:
+) -> Iterator[tuple[str, SubjectOutcome]]:
     levels = RuleLevels(project)
-    return {name: examine(project, levels, checks, name) for name in names}
+    return ((name, examine(project, levels, checks, name)) for name in names)
 
 
-def _to_send(project: Project, checks: Sequence[Check[Any]], names: list[str]) -> _Sent:
+def _to_send(project: Project, checks: Sequence[Check[Any]], names: Iterable[str]) -> _Sent:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends its workers
-    return {name: each.encoded() or each for name, each in _examine(project, checks, names).items()}
-
-
-def _forked(
-    project: Project, checks: Sequence[Check[Any]], names: list[str]
-) -> AbstractContextManager[Callable[[], Any]]:
-    """Fork a worker, and give a function that waits for its outcomes."""
-    return forked(partial(_to_send, project, checks, names))
+    return {name: each.encoded() or each for name, each in _examine(project, checks, names)}
 
 
 @contextmanager
@@ -95,21 +99,6 @@ def _spawned(project: Project, checks: Sequence[Check[Any]], names: list[str]) -
 
 def _work(project: Project, rules: list[str], names: list[str], pipe: "Connection") -> None:
     pipe.send(_to_send(project, RuleCatalog(project).select(rules), names))
-
-
-def _shares(project: Project, names: Sequence[str]) -> list[list[str]]:
-    """Split the documents to check into one list for each process, of about equal size in bytes."""
-    sizes = {name: _size(project, name) for name in names} if len(names) > 1 else {}
-    count = min(core_count(), len(names), sum(sizes.values()) // BYTES_FOR_A_WORKER)
-    if count < 2:
-        return [list(names)]
-    shares: list[list[str]] = [[] for _ in range(count)]
-    loads = [0] * count
-    for name in sorted(names, key=sizes.__getitem__, reverse=True):
-        lightest = loads.index(min(loads))
-        shares[lightest].append(name)
-        loads[lightest] += sizes[name] + 1
-    return shares
 
 
 def _size(project: Project, name: str) -> int:

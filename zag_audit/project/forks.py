@@ -46,6 +46,20 @@ def forked(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
                     os.waitpid(worker, 0)
 
 
+@contextmanager
+def shared_queue(items: list[T]) -> Iterator[Iterator[T]]:
+    """Yield an iterator that forks share: each item goes to the one process that asks first.
+
+    A pipe holds one byte for each batch of items, and no two processes can read the same byte.
+    """
+    batches = min(len(items), 256)
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as tickets:
+        tickets.write(bytes(range(batches)))
+    with os.fdopen(reading, "rb", buffering=0) as tickets:
+        yield (item for (first,) in iter(partial(tickets.read, 1), b"") for item in items[first::batches])
+
+
 def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
     """Return `work(items)`, or for a long list the results for its halves. `work` must change nothing."""
     # A child would inherit another thread's locks, and nobody would release them.
