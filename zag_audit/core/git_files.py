@@ -3,6 +3,7 @@
 Starting git takes longer than a short command does.
 """
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,18 @@ def git_folder(start: Path, *, shared: bool = False) -> Path | None:
                 common = git / "commondir"
                 return git / _read(common).strip() if shared and common.is_file() else git
     return None
+
+
+def may_be_in_repository(folder: Path) -> bool:
+    """Return whether git may find a repository from this folder."""
+    entries = (each / ".git" for each in (folder, *folder.parents))
+    return "GIT_DIR" in os.environ or any(map(os.path.lexists, entries))
+
+
+def may_be_sparse(folder: Path) -> bool:
+    """Return whether this checkout has sparse patterns."""
+    own = git_folder(folder)
+    return own is not None and (own / "info" / "sparse-checkout").exists()
 
 
 def branch_at(folder: Path) -> str | None:

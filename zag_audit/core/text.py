@@ -1,6 +1,5 @@
 """String helpers: safe output for terminals, shell quoting, JSON output and the words in identifiers."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from functools import partial
 from zag_audit.core.patterns import LazyPattern
 
 # Control characters, the marks that reorder text, and code points that no encoding can carry.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = LazyPattern("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
@@ -39,7 +38,9 @@ def _quoted(word: str) -> str:
 
 def to_json(value: object) -> str:
     """Return a value as indented JSON with a final line feed, as every command prints it."""
-    import msgspec  # at the top it would add an eighth to `--help`
+    import json
+
+    import msgspec  # at the top these would add an eighth to `--help`
 
     plain = partial(msgspec.to_builtins, enc_hook=str)  # the hook is for strings that know their place
     # msgspec refuses a file name that is not valid text, and json indents slowly, so each does half.

@@ -3,7 +3,6 @@
 It identifies findings by fingerprint. Users store these, so the way to compute one must never change.
 """
 
-import json
 import os
 import re
 from collections import defaultdict
@@ -33,9 +32,9 @@ def fingerprint(rule: str, fault: Fault, seen: dict[tuple[str, str], int]) -> st
     Identical findings in a file are numbered, so that a new copy of an accepted one still fails the gate.
     `seen` holds their counts so far.
     """
-    identity = fault.location.path, fault.key
+    path, key = identity = fault.location.path, fault.key
     count = seen[identity] = seen.get(identity, 0) + 1
-    return digest(rule, *identity, str(count))
+    return digest(f"{rule}\n{path}\n{key}\n{count}")
 
 
 BASELINE_FILE = ".workspace/baseline.json"
@@ -107,6 +106,8 @@ def _entries_in(text: str) -> list[BaselineEntry]:
 
 def write_baseline(root: Path, entries: Iterable[BaselineEntry]) -> None:
     """Replace the baseline file with one that holds these entries."""
+    import json  # at the top it would slow each check
+
     # One entry a line, sorted, so that diffs are short and merges seldom conflict.
     rows = ",".join(
         f"\n{json.dumps(msgspec.to_builtins(entry), ensure_ascii=False)}" for entry in sorted(entries)
@@ -129,6 +130,8 @@ def match(
     Invariants: an entry accepts at most one finding, of its own rule. It accepts one in another file only
     if its own file is gone, as after a rename.
     """
+    if not entries:
+        return set(), []
     # 1. Match entries to findings by fingerprint.
     present = {finding.fingerprint for finding in findings}
     accepted = present & {entry.fingerprint for entry in entries}

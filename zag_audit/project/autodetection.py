@@ -23,7 +23,7 @@ from zag_audit.project.vale_detection import find_vale_ini
 from zag_audit.readers.metadata.interfaces import is_api, read_interfaces
 from zag_audit.readers.prose.vale.settings import ValeSettings
 from zag_audit.readers.themes.loader import THEME_SUFFIXES, ThemeSurvey
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 from zag_audit.readers.vocabulary.concepts import term_key
 from zag_audit.readers.vocabulary.loader import is_page, syntax_of
 from zag_audit.readers.vocabulary.spreadsheet import count_known_columns

@@ -3,6 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
+from zag_audit.core.git_files import may_be_sparse
 from zag_audit.core.unfetched_files import POINTER, SUBMODULE, UnfetchedError, is_pointer_file
 from zag_audit.project.files import INNER_REPOSITORY, Listing, list_files
 from zag_audit.project.globs import matcher, may_match_inside
@@ -89,8 +90,6 @@ class Checkout:
 
     @cached_property
     def _may_be_sparse(self) -> bool:
-        from zag_audit.project.git_index import may_be_sparse
-
         return may_be_sparse(self._root)
 
     def _why_unavailable(self, path: str) -> str | None:

@@ -11,7 +11,7 @@ from zag_audit.core.findings import Level
 from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.core.location import Location, Name, Text
 from zag_audit.readers.prose.style import Style
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 
 
 class About(Struct, frozen=True):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zag_audit.core.errors import ZagError
+from zag_audit.core.git_files import may_be_in_repository
 from zag_audit.core.location import Location
 from zag_audit.core.unfetched_files import EMPTY_SUBMODULE, SPARSE
 
@@ -91,12 +92,13 @@ def list_files(folder: Path, start: str = "") -> Listing:
 
     `start` limits the listing to one subfolder, and ends in a slash.
     """
-    from zag_audit.project.git_index import indexed_files, submodule_paths
-
-    listing = Listing([], {})
+    listing, skips = Listing([], {}), {}
     inside = folder.resolve()
-    # Git lists nothing in a folder that it ignores, such as an unpacked download.
-    skips = (indexed_files(folder, start) if start else {}) or indexed_files(folder)
+    if may_be_in_repository(inside):
+        from zag_audit.project.git_index import indexed_files, submodule_paths
+
+        # Git lists nothing in a folder that it ignores, such as an unpacked download.
+        skips = (indexed_files(folder, start) if start else {}) or indexed_files(folder)
     paths = {path for path in skips or walk(folder) if path.startswith(start)}
     for path in outside_packs(folder, sorted(paths)):
         if reason := _why_unreadable(inside, f"{inside}/{path}"):

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from zag_audit.core.git import split_fields, submodules_in
-from zag_audit.core.git_files import git_folder
 from zag_audit.project.git import git, running_git
 
 # Unlike `index_rows`, this passes over plain files, which are nearly all of a large index.
@@ -139,7 +138,6 @@ def submodule_paths(folder: Path) -> set[str]:
     return set(submodules_in(git(folder, "ls-files", "-z", "--stage")))
 
 
-def may_be_sparse(folder: Path) -> bool:
-    """Return whether this checkout has sparse patterns. It starts no process."""
-    own = git_folder(folder)
-    return own is not None and (own / "info" / "sparse-checkout").exists()
+def tracked_among(folder: Path, paths: Iterable[str]) -> set[str]:
+    """Return those of the paths that git tracks."""
+    return set(split_fields(git(folder, "--literal-pathspecs", "ls-files", "-z", "--", *paths)))

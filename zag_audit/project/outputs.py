@@ -9,10 +9,8 @@ from msgspec import Struct
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.files import write_atomically
-from zag_audit.core.git import split_fields
 from zag_audit.core.location import Location
 from zag_audit.project.files import relative_to
-from zag_audit.project.git import git
 
 NOTES = ".workspace/outputs"
 """The folder that records which files zag-audit wrote. Git ignores it, so it belongs to one clone."""
@@ -57,8 +55,11 @@ def own_outputs(root: Path) -> set[str]:
             note = msgspec.json.decode(file.read_bytes(), type=_Note)
             if (root / note.path).is_file() and note.sha256 in (None, _digest(root / note.path)):
                 paths.add(note.path)
-    tracked = git(root, "--literal-pathspecs", "ls-files", "-z", "--", *paths) if paths else None
-    return paths - set(split_fields(tracked))
+    if not paths:
+        return paths
+    from zag_audit.project.git_index import tracked_among
+
+    return paths - tracked_among(root, paths)
 
 
 def _digest(file: Path) -> str:

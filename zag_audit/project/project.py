@@ -20,7 +20,7 @@ from zag_audit.readers.prose.formats import formats_by_suffix, suffix_of
 from zag_audit.readers.prose.language import is_english
 from zag_audit.readers.prose.style import ProseProfile, Style
 from zag_audit.readers.prose.wordlists import words_in_list
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 from zag_audit.readers.vocabulary.concepts import Vocabulary, language_tag
 from zag_audit.readers.vocabulary.loader import PAGE_ENDINGS, SYNTAXES, is_page, read_vocabulary
 

@@ -9,7 +9,7 @@ from zag_audit.core.errors import ZagError
 from zag_audit.project.globs import require_kind
 from zag_audit.project.repository_files import RepositoryFiles
 from zag_audit.readers.themes.loader import FORMAT_NAMES, THEME_SUFFIXES, format_of
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 
 # Cheap to look for, and enough to tell a broken theme from a file that never was one.
 _SIGN = (

@@ -9,7 +9,7 @@ from zag_audit.project.files import list_files
 from zag_audit.project.project import Project
 from zag_audit.project.targets import missing_path_error, relative_name
 from zag_audit.project.theme_detection import THEME_FORMAT_HINT, likely_themes
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 
 Sources = list[tuple[list[str], ThemeSource]]
 

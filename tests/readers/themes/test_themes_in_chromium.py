@@ -14,7 +14,7 @@ from zag_audit.readers.themes.css.conditions import DARK
 from zag_audit.readers.themes.css.elements import attributes_of
 from zag_audit.readers.themes.css.sheet import Stylesheet
 from zag_audit.readers.themes.css.theme import css_themes
-from zag_audit.readers.themes.theme import ThemeSource
+from zag_audit.readers.themes.settings import ThemeSource
 
 pytestmark = pytest.mark.full
 

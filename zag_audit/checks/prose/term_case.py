@@ -10,6 +10,7 @@ from zag_audit.checks.prose.subject import NO_WORDS, PAGES, ProseSubject, swap_f
 from zag_audit.checks.prose.term_uses import TermUse, term_uses
 from zag_audit.core.findings import Fault
 from zag_audit.core.folders import english_words
+from zag_audit.core.patterns import LazyPattern
 from zag_audit.core.phrases import PhraseFinder, fold
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.wordlists import Swap
@@ -17,12 +18,12 @@ from zag_audit.readers.vocabulary.concepts import Vocabulary, term_key
 
 # Next to these words, a name in small letters is that of a program or a file.
 _BEFORE_A_NAME = {"run", "install", "import", "type", "call", "called", "named", "sudo", "restart", "start"}
-_AFTER_A_NAME = re.compile(
+_AFTER_A_NAME = LazyPattern(
     r"(?:package|command|module|director(?:y|ie)|folder|file|binary|executable|service|daemon|user|group|snap"
     r"|extension|plugin|tool|utility|option|key|branch|label|tag|library|repository|repo|namespace|image)s?"
 )
 _BEFORE_A_PRODUCT = {"at", "by", "for", "from", "in", "into", "on", "to", "via", "with"}
-_OF_SETTINGS = re.compile(r"\b(?:set|value|default|key|option|config|setting|field|parameter|change|type)")
+_OF_SETTINGS = LazyPattern(r"\b(?:set|value|default|key|option|config|setting|field|parameter|change|type)")
 _ALSO_WORDS = {"ARM", "GNU", "PIN", "RAM", "REST", "ZIP"}
 
 

@@ -9,11 +9,11 @@ from zag_audit.core.english import brief_list, counted, listed
 from zag_audit.core.findings import Fault
 from zag_audit.core.folders import CONFIG_FILE
 from zag_audit.project.project import Project
-from zag_audit.readers.themes.color import REQUIRED_RATIOS, Conformance
+from zag_audit.readers.themes.color import REQUIRED_RATIOS
 from zag_audit.readers.themes.contrast import MeasuredPair
 from zag_audit.readers.themes.conventions import is_named_backwards
 from zag_audit.readers.themes.loader import ThemeSurvey
-from zag_audit.readers.themes.theme import ColorPair
+from zag_audit.readers.themes.settings import ColorPair, Conformance
 
 
 def _read(project: Project, _: str) -> SubjectReading[ThemeSurvey]:

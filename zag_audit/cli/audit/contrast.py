@@ -19,9 +19,9 @@ from zag_audit.gate.run import GateRequest, run_gate
 from zag_audit.project.project import Project
 from zag_audit.project.theme_targets import themes_in
 from zag_audit.publish.contrast import pair_facts, pair_table
-from zag_audit.readers.themes.color import Conformance, PairKind
 from zag_audit.readers.themes.contrast import MeasuredPair, measure_literals
-from zag_audit.readers.themes.theme import ColorPair, ThemeSource, pair_of
+from zag_audit.readers.themes.settings import ColorPair, Conformance, PairKind, ThemeSource
+from zag_audit.readers.themes.theme import pair_of
 
 
 @click.command()

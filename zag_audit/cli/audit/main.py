@@ -3,6 +3,7 @@
 import gc
 
 from zag_audit.cli.common.program import Program
+from zag_audit.core.quick_exit import quick_exit
 
 _JOBS = {
     "Check a repository": {
@@ -63,4 +64,5 @@ def main() -> None:
     # A run builds large trees with no cycles. At its usual pace the collector would scan them over and over,
     # and a check of 50,000 concepts would take half as long again.
     gc.set_threshold(2_000_000)
-    zag_audit.start()
+    with quick_exit():
+        zag_audit.start()

@@ -36,7 +36,7 @@ def summary(report: Report, style: TextStyle) -> Iterator[str]:
     """Yield the lines of the summary that ends the text report."""
     if len(report.findings) > MANY:
         yield from style.section("By rule", _ranked(f"{f.rule} ({f.severity})" for f in report.findings))
-        paths = [finding.location.path for finding in report.findings if report.closes_gate(finding)]
+        paths = [finding.fault.location.path for finding in filter(report.closes_gate, report.findings)]
         yield from style.section("Most to fix", _ranked(paths, _MOST_FILES) if len(set(paths)) > 1 else ())
         yield ""
     yield outcome_line(report, style)

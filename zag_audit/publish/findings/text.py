@@ -61,20 +61,23 @@ def _without_excess_notes(report: Report) -> list[Finding]:
 
 
 def _finding(finding: Finding, source: Callable[[str], list[str]], style: TextStyle) -> str:
-    fault, colour = finding.fault, _COLOURS[finding.severity]
+    fault, severity = finding.fault, finding.severity
     path, line, column, _, _ = fault.location
-    place, severity = printable(f"{path}:{line}:{column}"), str(finding.severity)
+    number = str(line)
+    gutter = " " * len(number)
+    place, label, quotation = f"{_repeated(path)}:{number}:{column}", str(severity), ""
     if style.colour:
-        place, severity = style.paint(place), style.paint(severity, colour)
-    text = f"{place}: {severity}: {printable(fault.message)} [{finding.rule}]\n"
-    gutter = " " * (len(str(line)) + 2)
+        place, label = style.paint(place), style.paint(label, _COLOURS[severity])
     if _is_quoted(finding.rule, path) and line <= len(lines := source(path)):
-        shown, start, end = _excerpt(lines[line - 1], fault.location)
-        marks = style.paint("^" * (_display_width(shown[start:end]) or 1), colour)
-        text += f"  {line} | {shown}\n{gutter} | {' ' * _display_width(shown[:start])}{marks}\n"
-    if fault.hint:
-        text += f"{gutter} = {printable(fault.hint)}\n"
-    return f"{text}{gutter} = Screenshot: {printable(fault.screenshot)}\n" if fault.screenshot else text
+        shown, indent, marks = _excerpt(lines[line - 1], fault.location)
+        marks = style.paint(marks, _COLOURS[severity]) if style.colour else marks
+        quotation = f"  {number} | {shown}\n  {gutter} | {indent}{marks}\n"
+    hint = f"  {gutter} = {_repeated(fault.hint)}\n" if fault.hint else ""
+    picture = f"  {gutter} = Screenshot: {printable(fault.screenshot)}\n" if fault.screenshot else ""
+    return f"{place}: {label}: {printable(fault.message)} [{finding.rule}]\n{quotation}{hint}{picture}"
+
+
+_repeated = lru_cache(printable)  # for paths and hints, which many findings share
 
 
 @lru_cache
@@ -112,24 +115,23 @@ def _readability(files: list[Readability], style: TextStyle) -> Iterator[str]:
     yield ""
 
 
-def _excerpt(line: str, location: Location) -> tuple[str, int, int]:
-    """Return the part of a source line to show, and the start and end of the finding within that part."""
-    start = location.column - 1
-    end = location.end_column - 1 if location.end_line == location.line else len(line)
-    if len(line) <= WIDTH:
-        return printable(line), start, end
-    first = 0 if start < 40 else start - 30
-    last = first + WIDTH
-    before = "..." if first else ""
-    after = "..." if last < len(line) else ""
-    shift = len(before) - first
-    return printable(before + line[first:last] + after), start + shift, min(end, last) + shift
+def _excerpt(line: str, location: Location) -> tuple[str, str, str]:
+    """Return the part of a source line to show, and the spaces and marks that underline the finding."""
+    _, number, column, end_number, end_column = location
+    start, end = column - 1, end_column - 1 if end_number == number else len(line)
+    if len(line) > WIDTH:
+        first = 0 if start < 40 else start - 30
+        last = first + WIDTH
+        before, after = "..." if first else "", "..." if last < len(line) else ""
+        shift = len(before) - first
+        line, start, end = f"{before}{line[first:last]}{after}", start + shift, min(end, last) + shift
+    line = printable(line)
+    width = len if line.isascii() else _display_width
+    return line, " " * width(line[:start]), "^" * (width(line[start:end]) or 1)
 
 
 def _display_width(text: str) -> int:
     """Return the number of terminal columns that the text fills."""
-    if text.isascii():
-        return len(text)
     return sum(2 if east_asian_width(char) in "WF" else int(not combining(char)) for char in text)
 
 

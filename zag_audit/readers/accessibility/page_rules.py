@@ -3,7 +3,6 @@
 A scan and every importer of a scanner's report take their mapping from these tables.
 """
 
-import csv
 from functools import cache
 
 from msgspec import Struct
@@ -41,6 +40,8 @@ class PageRule(Struct, frozen=True, kw_only=True):
 @cache
 def page_rules() -> dict[str, PageRule]:
     """Return every known rule for pages, by its id."""
+    import csv  # at the top it would slow each check
+
     rules = {}
     for tool in PAGE_TOOLS:
         lines = (DATA / "standards/page-rules" / f"{tool}.tsv").read_text("utf-8").splitlines()

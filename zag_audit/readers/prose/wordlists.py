@@ -4,7 +4,7 @@ It also tells from the sentence whether a listed phrase may mean something else.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
@@ -19,7 +19,7 @@ from zag_audit.readers.prose.grammar import is_adverb
 
 T = TypeVar("T")
 
-_ENDING = re.compile(r"(?:['’-][a-z]++)++")
+_ENDING = LazyPattern(r"(?:['’-][a-z]++)++")
 
 
 class SpellingFinder(Generic[T]):
@@ -88,7 +88,8 @@ def find_swaps(
     so that a listed word inside them is not reported.
     """
     wordlists = _SEARCHED_TOGETHER if wordlist in _SEARCHED_TOGETHER else (wordlist,)
-    return phrases_at(_candidates(wordlists, allowed, folded), _listed_swaps(wordlist, allowed), folded)
+    found = phrases_at(_candidates(wordlists, allowed, folded), _listed_forms(wordlist, allowed), folded)
+    return ((start, end, form and _swap(*form)) for start, end, form in found)
 
 
 @lru_cache(maxsize=1)
@@ -100,17 +101,19 @@ def _candidates(
 
 @cache
 def _finder(wordlists: tuple[str, ...], allowed: tuple[str, ...]) -> PhraseFinder[None]:
-    return PhraseFinder({phrase: None for name in wordlists for phrase in _listed_swaps(name, allowed)})
+    return PhraseFinder({phrase: None for name in wordlists for phrase in _listed_forms(name, allowed)})
 
 
 @cache
-def _listed_swaps(wordlist: str, allowed: tuple[str, ...]) -> dict[str, Swap | None]:
+def _listed_forms(wordlist: str, allowed: tuple[str, ...]) -> dict[str, tuple[int, tuple[str, ...]] | None]:
+    """Map each inflection of a list's phrases to its number and its row, or to None if it is exempt."""
     exempt = dict.fromkeys(map(phrase_key, allowed))
-    phrases: dict[str, Swap | None] = {}
+    phrases: dict[str, tuple[int, tuple[str, ...]] | None] = {}
     for row in english_table(wordlist):
-        forms = dict(_swaps(*row))
+        forms = _inflections(row[0])
         if exempt.keys().isdisjoint(forms):
-            phrases |= forms
+            for number, form in enumerate(forms):
+                phrases[form] = number, row
     return phrases | exempt
 
 
@@ -136,22 +139,23 @@ def words_in_list(text: str) -> Iterator[str]:
         yield from re.findall(r"[\w'-]+", fold(re.split(r"[,;\t#(]", line)[0]))
 
 
-def _swaps(phrase: str, choices: str = "", fix: str = "") -> Iterator[tuple[str, Swap | None]]:
-    plainer = [_inflections(choice) for choice in choices.split(", ") if choice != "-"]
-    for number, form in enumerate(_inflections(phrase)):
-        yield form, Swap(tuple(_pick(plainer, number)), bool(fix)) if choices else None
-
-
-def _pick(choices: Iterable[list[str]], number: int) -> Iterator[str]:
-    return (forms[min(number, len(forms) - 1)] for forms in choices)
+@cache
+def _swap(number: int, row: tuple[str, ...]) -> Swap | None:
+    """Return the replacements for one inflection of a row's phrase, or None for a set term."""
+    _, choices, fix, *_ = *row, "", ""
+    plainer = (_inflections(choice) for choice in choices.split(", ") if choice != "-")
+    return (
+        Swap(tuple(forms[min(number, len(forms) - 1)] for forms in plainer), bool(fix)) if choices else None
+    )
 
 
 def _inflections(phrase: str) -> list[str]:
-    if "|" not in phrase:
+    before, bar, _ = phrase.partition("|")
+    if not bar:
         return [phrase]
-    words = phrase.split(" ")
-    at = next(number for number, word in enumerate(words) if "|" in word)
-    return [" ".join([*words[:at], form, *words[at + 1 :]]) for form in words[at].split("|")]
+    start = before.rfind(" ") + 1
+    forms, space, after = phrase[start:].partition(" ")
+    return [f"{phrase[:start]}{form}{space}{after}" for form in forms.split("|")]
 
 
 _CONTEXT_SIZE = 100

@@ -2,12 +2,11 @@
 
 from colorsys import hls_to_rgb, rgb_to_hls
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import wcag_contrast_ratio
 
-PairKind = Literal["text", "large-text", "non-text"]
-Conformance = Literal["AA", "AAA"]
+from zag_audit.readers.themes.settings import Conformance, PairKind
 
 # WCAG 2.2, criteria 1.4.3, 1.4.6 and 1.4.11. AAA asks no more of what is not text.
 REQUIRED_RATIOS: dict[Conformance, dict[PairKind, float]] = {

@@ -18,7 +18,8 @@ from zag_audit.readers.themes.color import (
 )
 from zag_audit.readers.themes.color_parser import parse_color
 from zag_audit.readers.themes.palettes import KeyedTheme
-from zag_audit.readers.themes.theme import ColorPair, Theme, ThemeSource
+from zag_audit.readers.themes.settings import ColorPair, ThemeSource
+from zag_audit.readers.themes.theme import Theme
 
 
 class MeasuredPair(Struct, frozen=True):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from zag_audit.core.folders import data_table
 from zag_audit.core.text import words_of
-from zag_audit.readers.themes.theme import ColorPair, pair_of
+from zag_audit.readers.themes.settings import ColorPair
+from zag_audit.readers.themes.theme import pair_of
 
 
 class Framework(NamedTuple):

@@ -18,7 +18,8 @@ from zag_audit.readers.themes.palettes import (
     scheme_pointers,
     windows_terminal_themes,
 )
-from zag_audit.readers.themes.theme import ColorPair, FileThemes, Theme, ThemeSource
+from zag_audit.readers.themes.settings import ColorPair, ThemeSource
+from zag_audit.readers.themes.theme import FileThemes, Theme
 from zag_audit.readers.themes.token_sets import resolver_themes, studio_themes
 from zag_audit.readers.themes.token_theme import TokenTheme, shared_tokens
 from zag_audit.readers.themes.tokens import read_tokens, untested_modes

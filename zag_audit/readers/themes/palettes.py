@@ -16,9 +16,10 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import data_table
 from zag_audit.core.location import Location
 from zag_audit.core.text import words_of
-from zag_audit.readers.themes.color import Color, PairKind, UnresolvedColor, contrast
+from zag_audit.readers.themes.color import Color, UnresolvedColor, contrast
 from zag_audit.readers.themes.color_parser import parse_color
-from zag_audit.readers.themes.theme import ColorPair, FileThemes, Theme, pair_of
+from zag_audit.readers.themes.settings import ColorPair, PairKind
+from zag_audit.readers.themes.theme import FileThemes, Theme, pair_of
 
 LocatedValue = tuple[object, DataFile, Pointer]
 """A value from a theme file, with that file and the path of keys that leads to the value."""

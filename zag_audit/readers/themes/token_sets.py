@@ -14,7 +14,8 @@ from zag_audit.core.datafiles.base import DataFile, Pointer
 from zag_audit.core.datafiles.references import ReferenceReader, broken_reference_error, is_remote
 from zag_audit.core.datafiles.tree import MAX_DEPTH, too_long_a_chain
 from zag_audit.core.errors import ZagError
-from zag_audit.readers.themes.theme import ColorPair, FileThemes
+from zag_audit.readers.themes.settings import ColorPair
+from zag_audit.readers.themes.theme import FileThemes
 from zag_audit.readers.themes.token_theme import TokenTheme, shared_tokens
 from zag_audit.readers.themes.tokens import (
     DesignToken,

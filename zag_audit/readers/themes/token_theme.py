@@ -9,7 +9,8 @@ from zag_audit.core.location import Location
 from zag_audit.readers.themes.color import Color, DisputedColor, NotAColor, UnresolvedColor
 from zag_audit.readers.themes.color_parser import parse_color
 from zag_audit.readers.themes.conventions import pairs_among
-from zag_audit.readers.themes.theme import ColorPair, SharedNames, Theme
+from zag_audit.readers.themes.settings import ColorPair
+from zag_audit.readers.themes.theme import SharedNames, Theme
 from zag_audit.readers.themes.tokens import DesignToken, Tokens, holds_token
 
 _ALIAS = re.compile(r"\{([^{}]+)\}")

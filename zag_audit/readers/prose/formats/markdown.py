@@ -1,7 +1,7 @@
 """Reads the prose of Markdown, with GitHub's extensions and those of common site generators."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 from pyromark import Markdown, Options
@@ -47,7 +47,7 @@ _ELEMENTS = {
     "Table": "table",
     "TableHead": "th",
 }
-_CHUNK = 256
+_BEYOND_ASCII = LazyPattern(r"[^\0-\x7f](?:(?<!\s)[^\0-\x7f\s]*+)?")
 _ALT = LazyPattern(r"(?s)(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+")
 _LINK_TITLE = LazyPattern(r"""\s(["'])((?:(?!\1).)++)\1\s*+\)\Z""")
 _EMBEDDED = LazyPattern(r"\{(?:(?P<rst>eval-rst)\}|=html\}|raw\} +html)")
@@ -87,42 +87,71 @@ class MarkdownReader:
         self._skip_to = 0  # events that end by this offset are not prose
 
     def read(self) -> None:
-        flat, html, first = self._flat, self._html, self._first
-        text = self._source[first : self._last]
-        # The parser counts bytes of UTF-8, and we count characters.
-        marks, sums = _continuation_bytes(text)
+        flat, html, source, first = self._flat, self._html, self._source, self._first
+        text = source[first : self._last]
+        ends, extras = _extra_bytes(text)  # the parser counts bytes of UTF-8, and we count characters
         events: Iterator[Any] = _PARSER.events_with_range(text)
         for event, span in events:
             start, end = span["start"], span["end"]
-            if marks:
-                start -= sums[start // _CHUNK] + marks.count(1, start - start % _CHUNK, start)
-                end -= sums[end // _CHUNK] + marks.count(1, end - end % _CHUNK, end)
+            if ends:
+                start -= extras[bisect_right(ends, start)]
+                end -= extras[bisect_right(ends, end)]
             start, end = first + start, first + end
             if end <= self._skip_to:
                 continue
-            if type(event) is str:
-                self._break(event, start, end)
-            elif "Text" in event:
+            # The commonest events come first, and need no call of a method of this class.
+            if "Text" in event:
                 if html.skipping:
                     continue
                 if start >= self._skip_to:
                     flat.words(event["Text"], start, end)
                 else:  # a comment or a script ends in the middle of this text
-                    flat.words(self._source[self._skip_to : end], self._skip_to, end)
-            elif "Start" in event:
-                self._start(event["Start"], start, end)
+                    flat.words(source[self._skip_to : end], self._skip_to, end)
             elif "End" in event:
-                self._end(event["End"], end)
-            elif "Code" in event or "InlineMath" in event or "DisplayMath" in event:
+                tag = event["End"]
+                if tag == "Link":
+                    flat.link(*self._links.pop())
+                elif type(tag) is not str or tag not in _INLINE:
+                    flat.begin()
+                    if html.skipping or html.marks.open:
+                        self._end_html(end)
+            elif "Start" in event:
+                tag = event["Start"]
+                if tag == "Paragraph":
+                    flat.begin()
+                elif tag == "Item":
+                    flat.elements.append((start, end, "li", ""))
+                    flat.begin("item")
+                else:
+                    self._start(tag, start, end)
+            elif "Code" in event:
                 flat.opaque(start, end)
-                if "Code" in event:
-                    flat.element("code", start, end)
-                if self._source[start - 1] == "}":
+                flat.elements.append((start, end, "code", ""))
+                if source[start - 1] == "}":
                     self._role(start, end)
-            elif "InlineHtml" in event:
-                self._feed_html(start, end)
+            elif event == "SoftBreak":
+                flat.space(start, end)
+            else:
+                self._other(event, start, end)
         flat.begin()
         html.marks.end_all(self._last)
+
+    def _other(self, event: Any, start: int, end: int) -> None:
+        if event == "Rule":
+            self._flat.begin()
+        elif event == "HardBreak":
+            (self._flat.line_break if self._hard_breaks else self._flat.space)(start, end)
+        elif "InlineMath" in event or "DisplayMath" in event:
+            self._flat.opaque(start, end)
+        elif "InlineHtml" in event:
+            self._feed_html(start, end)
+
+    def _end_html(self, end: int) -> None:
+        """End the inline HTML that a block has left open."""
+        if self._html.skipping:
+            self._html.end_inline()
+        if self._html.marks.open:
+            self._html.marks.end_inline(end)
 
     def _feed_html(self, start: int, end: int) -> None:
         self._html.feed(start, end)
@@ -158,14 +187,6 @@ class MarkdownReader:
             if traits is not None and "code" not in traits:
                 self._flat.unread.append((start, f'the directive "{directive[1]}"'))
         self._skip_to = max(self._skip_to, end)
-
-    def _break(self, kind: str, start: int, end: int) -> None:
-        if kind == "Rule":
-            self._flat.begin()
-        elif kind == "HardBreak" and self._hard_breaks:
-            self._flat.line_break(start, end)
-        else:
-            self._flat.space(start, end)
 
     def _start(self, tag: Any, start: int, end: int) -> None:
         flat = self._flat
@@ -207,21 +228,17 @@ class MarkdownReader:
             elif name == "CodeBlock":
                 self._code_block(None if details == "Indented" else details["Fenced"], start, end)
 
-    def _end(self, tag: Any, end: int) -> None:
-        if tag == "Link":
-            self._flat.link(*self._links.pop())
-        elif type(tag) is not str or tag not in _INLINE:
-            self._flat.begin()
-            if self._html.skipping:
-                self._html.end_inline()
-            if self._html.marks.open:
-                self._html.marks.end_inline(end)
 
+def _extra_bytes(text: str) -> tuple[list[int], list[int]]:
+    """Return where each run of characters beyond ASCII ends in UTF-8, and the extra bytes before each end.
 
-def _continuation_bytes(text: str) -> tuple[bytes, list[int]]:
-    """Return 1 for each byte of UTF-8 that continues a character, else 0, and their sum before each chunk."""
-    marks = b"" if text.isascii() else text.encode().translate(bytes(byte >> 6 == 2 for byte in range(256)))
-    return marks, [0, *accumulate(marks.count(1, at, at + _CHUNK) for at in range(0, len(marks), _CHUNK))]
+    The second list starts with 0, for the text before the first run. No event starts or ends inside a run.
+    """
+    ends, extras = [], [0]
+    for run in () if text.isascii() else _BEYOND_ASCII.finditer(text):
+        extras.append(extras[-1] + len(run[0].encode()) - len(run[0]))
+        ends.append(run.end() + extras[-1])
+    return ends, extras
 
 
 EXTENSION = ProseFormat("markdown", SUFFIXES["markdown"], read)
