@@ -138,6 +138,12 @@ def test_worker_processes_run_its_rules_and_read_its_format(acme, method):
     assert run.places == ["a.srt:3:4", "a.srt:7:1", "b.srt:3:4", "b.srt:7:1"], run.err
 
 
+def test_a_plug_ins_exit_handler_runs_and_the_exit_status_holds(repo):
+    write_plugin(repo, "import atexit; atexit.register(print, 'Bye', end='')\n" + family("[]"))
+    run = repo.write("a.md", "We utilize it.\n").run("check")
+    assert (run.status, run.out[-4:]) == (1, "\nBye")
+
+
 def test_the_examples_report_importer_fails_a_run_with_a_failed_or_a_lost_test(acme):
     for report, why in (TAP.format("not ok"), "tap::carries"), (TAP.format("#"), "did not run as planned"):
         run = acme.write("../out.tap", report).run(

@@ -17,14 +17,12 @@ from pathlib import Path
 from zag_audit.core.errors import refuse_repeats
 from zag_audit.core.extensions import REGISTRIES, Extension, Plugin, Plugins
 from zag_audit.core.location import Location, Text
-from zag_audit.core.quick_exit import keep_usual_exit
 
 ENTRY_POINT_GROUP = "zag_audit.plugins"
 
 
 def load_plugins(names: Sequence[Text], root: Path) -> Plugins:
     """Import the plug-ins (installed Python distributions) that the config at `root` names."""
-    keep_usual_exit()
     refuse_repeats("plug-in", ((normalised(name), name) for name in names), "Name it once.")
     plugins = Plugins(dict(_load(normalised(name), name.location, root) for name in names))
     _refuse_taken_names(plugins)

@@ -32,9 +32,9 @@ def fingerprint(rule: str, fault: Fault, seen: dict[tuple[str, str], int]) -> st
     Identical findings in a file are numbered, so that a new copy of an accepted one still fails the gate.
     `seen` holds their counts so far.
     """
-    path, key = identity = fault.location.path, fault.key
+    identity = fault.location.path, fault.key
     count = seen[identity] = seen.get(identity, 0) + 1
-    return digest(f"{rule}\n{path}\n{key}\n{count}")
+    return digest(rule, *identity, str(count))
 
 
 BASELINE_FILE = ".workspace/baseline.json"

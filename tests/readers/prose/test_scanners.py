@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from datetime import date
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from zag_audit.project.config import Config
 from zag_audit.project.project import Project
 from zag_audit.publish.findings import json as as_json
 from zag_audit.readers.prose.document import Document
+from zag_audit.readers.prose.formats import markdown
 
 SUFFIXES = [".md", ".qmd", ".mdx", ".rst", ".adoc", ".html", ".txt", ".ipynb"]
 MARKUP = [
@@ -121,6 +123,17 @@ def test_unclosed_markup_does_not_hide_the_findings_before_it(folder, suffix):
         folder.write(f"{number}{suffix}", as_file("We utilize it.\n\n" + f"{markup}a " * 1500, suffix))
     run = folder.lint(".", "--select", "prose/complex-word")
     assert len({finding["path"] for finding in run.json["findings"]}) == len(MARKUP)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from([*MARKUP, *"é漢。«🎉\xa0\u3000\u2028\x85\ufeff" * 12]), max_size=30).map("".join)
+)
+def test_each_offset_of_the_markdown_parser_becomes_the_right_character(text):
+    ends, extras = markdown._extra_bytes(text)
+    for _, span in markdown._PARSER.events_with_range(text):
+        for at in span.values():
+            assert at - extras[bisect_right(ends, at)] == len(text.encode()[:at].decode())
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -143,10 +143,9 @@ def words_in_list(text: str) -> Iterator[str]:
 def _swap(number: int, row: tuple[str, ...]) -> Swap | None:
     """Return the replacements for one inflection of a row's phrase, or None for a set term."""
     _, choices, fix, *_ = *row, "", ""
-    plainer = (_inflections(choice) for choice in choices.split(", ") if choice != "-")
-    return (
-        Swap(tuple(forms[min(number, len(forms) - 1)] for forms in plainer), bool(fix)) if choices else None
-    )
+    inflected = (_inflections(choice) for choice in choices.split(", ") if choice != "-")
+    plainer = tuple(forms[min(number, len(forms) - 1)] for forms in inflected)
+    return Swap(plainer, bool(fix)) if choices else None
 
 
 def _inflections(phrase: str) -> list[str]:

@@ -9,7 +9,6 @@ from zag_audit.core.location import Location
 from zag_audit.readers.themes.color import (
     REQUIRED_RATIOS,
     Color,
-    Conformance,
     DisputedColor,
     NotAColor,
     UnresolvedColor,
@@ -18,7 +17,7 @@ from zag_audit.readers.themes.color import (
 )
 from zag_audit.readers.themes.color_parser import parse_color
 from zag_audit.readers.themes.palettes import KeyedTheme
-from zag_audit.readers.themes.settings import ColorPair, ThemeSource
+from zag_audit.readers.themes.settings import ColorPair, Conformance, ThemeSource
 from zag_audit.readers.themes.theme import Theme
 
 

@@ -20,12 +20,11 @@ from zag_audit.readers.themes.css.defaults import default_blocks, frameworks_of,
 from zag_audit.readers.themes.css.selectors import IS_BODY, IS_HOST, PLACES
 from zag_audit.readers.themes.css.sheet import SCHEME, Declaration, Stylesheet
 from zag_audit.readers.themes.css.variables import CssVariables, is_dark, keyword_of, names_read
+from zag_audit.readers.themes.settings import ColorPair, ThemeSource
 from zag_audit.readers.themes.theme import (
-    ColorPair,
     FileThemes,
     SharedNames,
     Theme,
-    ThemeSource,
     pair_of,
     pairs_by_name,
 )
