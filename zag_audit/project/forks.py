@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -60,14 +60,32 @@ def shared_queue(items: list[T]) -> Iterator[Iterator[T]]:
         yield (item for (first,) in iter(partial(tickets.read, 1), b"") for item in items[first::batches])
 
 
+@contextmanager
+def meanwhile(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
+    """Start `work` on another core if there is one, and yield a function that returns its result.
+
+    `work` must change nothing. If no worker gives a result, that function does the work itself.
+    """
+    with ExitStack() as stack:
+        wait = None
+        # A child would inherit another thread's locks, and nobody would release them.
+        if sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1:
+            with suppress(OSError):
+                wait = stack.enter_context(forked(work))
+
+        def result() -> R:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                if wait:
+                    return wait()
+            return work()
+
+        yield result
+
+
 def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
     """Return `work(items)`, or for a long list the results for its halves. `work` must change nothing."""
-    # A child would inherit another thread's locks, and nobody would release them.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1
-    found, done = list[R](), 0
-    if can_fork and len(items) >= ITEMS_FOR_A_WORKER:
-        half = len(items) * 21 // 40  # the worker starts later, and has to send its results
-        with suppress(OSError, EOFError, pickle.UnpicklingError), forked(lambda: work(items[half:])) as rest:
-            found, done = work(items[:half]), half
-            return found + rest()
-    return found + work(items[done:])
+    if len(items) < ITEMS_FOR_A_WORKER:
+        return work(items)
+    half = len(items) * 21 // 40  # the worker starts later, and has to send its results
+    with meanwhile(lambda: work(items[half:])) as rest:
+        return work(items[:half]) + rest()

@@ -32,7 +32,7 @@ from zag_audit.publish.documents.model import (
 
 _PAGE, _MARGIN = (210, 297), 20
 _INK, _NAVY, _QUIET, _LINK, _RULE, _HEADER = "1A1F27", "14345C", "535D6B", "0A54B8", "B8BFCA", "E7EAEF"
-_NAMESPACE, _VALUE = qn("w:"), qn("w:val")
+_NAMESPACE = qn("w:")
 _LONGEST_PROPERTY = 255
 _LONGEST_UNBROKEN = 900  # in characters; a row or a table that may not break must fit on a page
 # The size in points, whether bold, the colour, and the space before and after.
@@ -92,7 +92,7 @@ class _Writer:
 
     def paragraph(self, text: Line, style: str, anchor: str | None = None) -> None:
         paragraph = self._last = self._file.add_paragraph()
-        self._fill(paragraph, text, style)
+        self._fill(paragraph._p, text, style)
         if anchor:
             id = next(self._bookmarks)
             paragraph._p.extend(
@@ -111,36 +111,39 @@ class _Writer:
         made.autofit = False
         for column, width in zip(made.columns, table.widths, strict=True):
             column.width = Mm((_PAGE[0] - 2 * _MARGIN) * width / 100)
-        self._row(made.add_row(), [cell(name) for name in table.header], is_header=True)
-        for row in table.rows:
-            self._row(made.add_row(), row)
-        for kept in made.rows[:-1] if _length(chain(*table.rows)) < _LONGEST_UNBROKEN else ():
-            kept.cells[0].paragraphs[0].paragraph_format.keep_with_next = True
+        widths = [str(column.width.twips) for column in made.columns if column.width is not None]
+        rows = [self._row(made._tbl, widths, [cell(name) for name in table.header], is_header=True)]
+        rows += (self._row(made._tbl, widths, row) for row in table.rows)
+        for row in rows[:-1] if _length(chain(*table.rows)) < _LONGEST_UNBROKEN else ():
+            _child(row.find(f".//{_NAMESPACE}pPr"), "keepNext")
         self._follows_table = True
 
     def saved(self) -> bytes:
         self._file.save(archive := BytesIO())
         return undated(archive)
 
-    def _row(self, row: Any, cells: list[Cell], is_header: bool = False) -> None:
-        if _length(cells) < _LONGEST_UNBROKEN:
-            row._tr.get_or_add_trPr().append(_element("cantSplit"))
-        if is_header:
-            row._tr.get_or_add_trPr().append(_element("tblHeader"))
-        for made, each in zip(row.cells, cells, strict=True):
+    def _row(self, table: Any, widths: list[str], cells: list[Cell], is_header: bool = False) -> Any:
+        """Add a row to a table's element, and return it. Through python-docx this takes thrice as long."""
+        row = _child(table, "tr")
+        rules = {"cantSplit": _length(cells) < _LONGEST_UNBROKEN, "tblHeader": is_header}
+        if any(rules.values()):
+            _child(row, "trPr").extend(_element(name) for name in rules if rules[name])
+        for width, each in zip(widths, cells, strict=True):
+            properties = _child(made := _child(row, "tc"), "tcPr")
+            _child(properties, "tcW", type="dxa", w=width)
             if fill := _HEADER if is_header else each.tone and TONES[each.tone]:
-                made._tc.get_or_add_tcPr().append(_element("shd", val="clear", color="auto", fill=fill))
-            for index, text in enumerate(each.lines or [[]]):
-                paragraph = made.add_paragraph() if index else made.paragraphs[0]
-                self._fill(paragraph, text, "Table Heading" if is_header else "Table Text")
+                _child(properties, "shd", val="clear", color="auto", fill=fill)
+            for text in each.lines or [[]]:
+                self._fill(_child(made, "p"), text, "Table Heading" if is_header else "Table Text")
+        return row
 
-    def _fill(self, paragraph: WordParagraph, text: Line, style: str) -> None:
+    def _fill(self, paragraph: Any, text: Line, style: str) -> None:
         """Fill a new paragraph. Its elements are made in their order, which python-docx is slow to find."""
-        _child(_child(paragraph._p, "pPr"), "pStyle").set(_VALUE, self._styles[style])
+        _child(_child(paragraph, "pPr"), "pStyle", val=self._styles[style])
         for span in text:
-            run = _child(paragraph._p, "r")
+            run = _child(paragraph, "r")
             if name := "link" if span.address else span.style != "plain" and span.style:
-                _child(_child(run, "rPr"), "rStyle").set(_VALUE, self._styles[name])
+                _child(_child(run, "rPr"), "rStyle", val=self._styles[name])
             if span.text.isprintable() and span.text == span.text.strip() != "":
                 _child(run, "t").text = span.text
             else:  # python-docx knows how to write tabs, line ends and outer spaces
@@ -160,8 +163,9 @@ def _length(cells: Iterable[Cell]) -> int:
     return sum(len(span.text) for each in cells for text in each.lines for span in text)
 
 
-def _child(parent: Any, name: str) -> Any:
-    parent.append(child := parent.makeelement(f"{_NAMESPACE}{name}"))
+def _child(parent: Any, name: str, /, **attributes: str) -> Any:
+    named = {_NAMESPACE + key: value for key, value in attributes.items()}
+    parent.append(child := parent.makeelement(_NAMESPACE + name, named))
     return child
 
 

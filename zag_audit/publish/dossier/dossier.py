@@ -181,9 +181,9 @@ def open_dossier(
         findings = Findings([], ["No rule was run."])
     elif isinstance(evaluator, ExcerptEvaluator):
         rules = sorted(evaluator.rules)
-        findings = findings_for_report(project, rules, watch) if rules else Findings([], [])
+        findings = findings_for_report(project, rules, watch, evaluator.ledger) if rules else Findings([], [])
     else:
-        findings = findings_for_report(project, watch=watch)
+        findings = findings_for_report(project, (), watch, evaluator.ledger)
     return compile_dossier(evaluator, context, report_time(), findings), evaluator
 
 

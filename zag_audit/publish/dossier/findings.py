@@ -9,6 +9,7 @@ from zag_audit.core import findings
 from zag_audit.core.findings import AcceptedBy, Severity
 from zag_audit.gate.run import GateRequest
 from zag_audit.gate.workers import ProgressCallback, no_progress
+from zag_audit.ledger.store import Ledger
 from zag_audit.project.project import Project
 
 
@@ -37,10 +38,13 @@ class Findings(Struct, frozen=True):
 
 
 def findings_for_report(
-    project: Project, rules: Sequence[str] = (), watch: ProgressCallback = no_progress
+    project: Project,
+    rules: Sequence[str] = (),
+    watch: ProgressCallback = no_progress,
+    ledger: Ledger | None = None,
 ) -> Findings:
     """Run the given rules, or all rules, and return both the open and the accepted findings."""
-    report = collect_findings(project, GateRequest(select=rules), watch)
+    report = collect_findings(project, GateRequest(select=rules), watch, ledger)
     items = [*map(_view, report.findings), *(_view(a.finding, a.by, a.reason) for a in report.accepted)]
     return Findings(items, list(map(str, report.errors)))
 

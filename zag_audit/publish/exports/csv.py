@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from functools import cache
 from io import StringIO
 
 from zag_audit.core.text import printable
@@ -19,16 +20,16 @@ _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*+[-=+@＝＋－＠])')
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> str:
     """Return rows as CSV with a byte order mark, escaping each cell that a spreadsheet would run."""
-    out = StringIO()
-    table = csv.DictWriter(out, columns)
-    table.writeheader()
-    table.writerows({column: _cell(text) for column, text in row.items()} for row in rows)
-    return _BYTE_ORDER_MARK + out.getvalue()
+    field = cache(_field)  # each row may repeat a long text
+    lines = (",".join(field(row.get(column, "")) for column in columns) for row in rows)
+    return _BYTE_ORDER_MARK + "\r\n".join([",".join(map(field, columns)), *lines, ""])
 
 
-def _cell(text: str) -> str:
+def _field(text: str) -> str:
     """Return a cell's text on one line, cut to Excel's limit, with an apostrophe before any formula."""
-    return cut_to_cell(_FORMULA.sub("'", printable(text).strip()))
+    out = StringIO()
+    csv.writer(out).writerow([cut_to_cell(_FORMULA.sub("'", printable(text).strip())), ""])
+    return out.getvalue().removesuffix(",\r\n")  # alone in a row, an empty cell would get quotes
 
 
 def cut_to_cell(text: str) -> str:

@@ -1,9 +1,12 @@
 """Builds the files of a pack, and writes them to a folder without harming other files."""
 
 import os
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from functools import partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +21,7 @@ from zag_audit.core.text import to_json
 from zag_audit.ledger.entries import Signature
 from zag_audit.ledger.store import SUFFIX
 from zag_audit.project.files import FORMAT, MANIFEST, is_pack
+from zag_audit.project.forks import meanwhile
 from zag_audit.project.project import Project
 from zag_audit.publish.conformance.report import followed_standards
 from zag_audit.publish.documents.catalog import DOCUMENTS
@@ -45,6 +49,7 @@ from zag_audit.publish.templates import Templates
 
 if TYPE_CHECKING:
     from zag_audit.ledger.keys import SigningKey
+    from zag_audit.publish.documents.model import Document, Rendered
 
 _ATTRIBUTES = (
     b"# The manifest holds a digest of each file, so git must not change their line ends.\n* -text\n"
@@ -72,11 +77,19 @@ class PackBuilder:
         dossier = self._dossier
         made = {".gitattributes": _ATTRIBUTES}
         made |= {f"notebooks/{name}.html": page for name, (_, page) in notebooks.items()}
-        made |= {path: text.encode(errors="replace") for path, text in self._data()}
-        documents = dict(self._documents())
-        made |= documents
-        titles = {name: title for name, (title, _) in notebooks.items()}
-        made |= {path: text.encode(errors="replace") for path, text in self._pages(titles, documents)}
+        documents, titles = self._documents(), {name: title for name, (title, _) in notebooks.items()}
+        with ExitStack() as workers:
+            # The formats that need a library take as long as all else, so each gets a worker.
+            jobs: dict[str, Callable[[], list[tuple[str, Rendered]]]]
+            jobs = {form: partial(_rendered, form, each) for form, each in documents.items()}
+            jobs |= {
+                f: workers.enter_context(meanwhile(job)) for f, job in jobs.items() if FORMATS[f].library
+            }
+            texts = [*self._data(), *self._pages(titles, set(chain(*documents.values())))]
+            made |= {path: text.encode(errors="replace") for path, text in texts}
+            for path, rendered in chain.from_iterable(job() for job in jobs.values()):
+                made[path] = rendered.data
+                self.warnings += (each for each in rendered.warnings if each not in self.warnings)
         made |= self._attachments()
         files = made | {f"{LEDGER}/{name}": file for name, file in self._recordings().items()}
         self.warnings += self._templates.unused_overrides()
@@ -150,18 +163,18 @@ class PackBuilder:
         cards = enumerate(self._dossier.model_cards, 1)
         return [(card, file.replace(".", f"{numbered(number)}.")) for number, card in cards for file in files]
 
-    def _documents(self) -> Iterator[tuple[str, bytes]]:
-        """Yield each document that belongs in the pack, in each format that can be written here."""
+    def _documents(self) -> dict[str, dict[str, "Document"]]:
+        """Return each document of the pack by the path of its file, under each format that can be written."""
         kinds = {name: kind for name, kind in DOCUMENTS.items() if kind.belongs_in_pack(self._dossier)}
         if kinds and (absent := [each.title for each in FORMATS.values() if not each.is_installed]):
             lacks = f'The pack has no {listed(absent, "or")} files, which need the "documents" extra.'
             self.warnings.append(f"{lacks} Run: {INSTALL}")
+        by_format: dict[str, dict[str, Document]] = defaultdict(dict)
         for name, kind in kinds.items():
             document = kind.write(self._dossier, **({"pack": ".."} if kind.subject == "ai" else {}))
-            for form in (FORMATS[each] for each in kind.formats if FORMATS[each].is_installed):
-                rendered = form.render(document)
-                self.warnings += (each for each in rendered.warnings if each not in self.warnings)
-                yield _document_path(name, form.suffix), rendered.data
+            for form in (each for each in kind.formats if FORMATS[each].is_installed):
+                by_format[form][_document_path(name, FORMATS[form].suffix)] = document
+        return by_format
 
     def _pages(self, notebooks: dict[str, str], documents: Container[str]) -> Iterator[tuple[str, str]]:
         exports = {each.name: each.file for each in self._exporters}
@@ -178,6 +191,10 @@ class PackBuilder:
             yield f"{page.name}.html", self._templates.html(page.template, facts)
             if page.has_markdown:
                 yield f"markdown/{page.name}.md", self._templates.markdown(page.template, facts)
+
+
+def _rendered(form: str, documents: Mapping[str, "Document"]) -> list[tuple[str, "Rendered"]]:
+    return [(path, FORMATS[form].render(document)) for path, document in documents.items()]
 
 
 def _document_path(name: str, suffix: str) -> str:
