@@ -161,12 +161,17 @@ class AgentLogFiles:
     @cached_property
     def log_audit(self) -> "LogAudit | None":
         """The result of auditing the event log, or None if there is no event log."""
-        if not self.log_paths:
+        if not self.has_log():
             return None
         from zag_audit.workspace.activity.audit import audit_log
 
-        self._repository.checkout.require_contents(*self.log_paths)
         return audit_log(self._repository.root)
+
+    def has_log(self) -> bool:
+        """Return whether there is an event log. Raise `ZagError` if the checkout lacks its contents."""
+        if self.log_paths:
+            self._repository.checkout.require_contents(*self.log_paths)
+        return bool(self.log_paths)
 
     @property
     def transcripts(self) -> "list[Transcript]":
@@ -201,7 +206,7 @@ class AgentLogFiles:
         from zag_audit.workspace.activity.traversal import LogWalker
 
         transcripts = self.readable_transcripts
-        events = LogWalker(self._repository.root) if transcripts and self.log_audit else ()
+        events = LogWalker(self._repository.root) if transcripts and self.has_log() else ()
         return HookCoverage(hooked_calls(events), transcripts)
 
     @property

@@ -91,8 +91,7 @@ class AgentLogs:
     def damage(self) -> str | None:
         """The event log's first fault with its place, or None if the log and its stored objects are whole."""
         lost = self.work.log_audit.bad_objects if self.work.log_audit else []
-        flaw = next(iter([*self.integrity_flaws, *lost]), None)
-        return f"{LOG}:{flaw.line}: {flaw.message}" if flaw else None
+        return first_in_words([*self.integrity_flaws, *lost])
 
     @cached_property
     def history(self) -> "list[tuple[str, Checkpoint]]":
@@ -157,6 +156,11 @@ class AgentLogs:
             yield Gap(f"{count} not examined: {brief_list(sorted(unexamined))}")
         for pattern in self.work.unmatched:
             yield Gap(f'no log matches "{pattern}" in the config')
+
+
+def first_in_words(flaws: "list[LogFlaw]") -> str | None:
+    """Return the first of an event log's faults with its place, or None if there is none."""
+    return f"{LOG}:{flaws[0].line}: {flaws[0].message}" if flaws else None
 
 
 @lru_cache(maxsize=1)

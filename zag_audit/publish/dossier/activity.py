@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from zag_audit.checks.agent.logs import load_agent_logs
+from zag_audit.checks.agent.logs import first_in_words, load_agent_logs
 from zag_audit.core.english import counted
 from zag_audit.core.errors import ZagError
 from zag_audit.core.layout import LOG
@@ -88,23 +88,28 @@ def activity_of(project: Project, selection: Selection | None = None) -> Activit
     selection = selection or Selection()
     logs, reader = load_agent_logs(project), SessionReader(Period(selection.since, selection.until))
     work, coverage = logs.work, logs.work.hook_coverage
-    if work.log_audit:
+    # One walk gives the sessions and the damage. The audit, which decides each request again, is not needed.
+    if walk := LogWalker(project.root) if work.has_log() else None:
         of_hook: list[tuple[int, LogEvent]] = []
-        reader.add_runs(project.root, _noting_hook(LogWalker(project.root), of_hook))
+        reader.add_runs(project.root, _noting_hook(walk, of_hook))
         if not work.readable_transcripts:  # with nothing to pair them with, the hook's calls are yet unread
             coverage = HookCoverage(hooked_calls(of_hook), [])
+        checkpoints = logs.checkpoints_at(walk.verification.events)
+        damage = first_in_words(walk.damage or checkpoints.losses(walk.recoveries) or walk.bad_objects())
+    else:
+        checkpoints, damage = logs.checkpoints, logs.damage
     reader.add_other_agents(coverage)
-    problems = [*filter(None, [logs.damage]), *map(_in_brief, work.problems)]
+    problems = [*filter(None, [damage]), *map(_in_brief, work.problems)]
     incomplete = [f'No log here matches "{pattern}".' for pattern in work.unmatched]
-    first_link = logs.checkpoints.first_link if work.log_audit else None
+    first_link = checkpoints.first_link if walk else None
     if others := [
         each for each in past_checkpoints(logs.ledger.checkpoints, first_link) if each.entry.activity.first_at
     ]:
         elsewhere = counted(len(others), "other event log")
         incomplete.append(f"The ledger sums up {elsewhere}, whose sessions are not at hand.")
-    if logs.checkpoints.has_accepted_loss:
+    if checkpoints.has_accepted_loss:
         incomplete.append("A person has accepted that the event log lost a part.")
-    if work.log_audit and work.log_audit.activity.not_examined:
+    if walk and walk.has_unknown_events:
         incomplete.append(f"Some events in {LOG} could not be examined.")
     return _report(reader, selection, problems, incomplete)
 

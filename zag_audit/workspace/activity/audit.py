@@ -35,7 +35,6 @@ from zag_audit.workspace.eventlog.events import (
     CommandFinished,
     CommandStarted,
     LogEvent,
-    LogRecovered,
     UnknownEvent,
 )
 from zag_audit.workspace.eventlog.hook_events import HookDecided, HookDecision, HookFinished
@@ -103,6 +102,7 @@ def audit_log(root: Path) -> LogAudit:
         last_link=walk.verification.last_link,
         damage=walk.damage,
         bad_objects=walk.bad_objects(),
+        recoveries=walk.recoveries,
     )
     # 2. Audit each event that the chain covers, in order.
     auditor = _Auditor(root, audit)
@@ -161,8 +161,6 @@ class _Auditor:
         elif isinstance(event, HookFinished):
             if problem := self._hooks.finished(line, event):
                 self._report_undecided(line, problem)
-        elif isinstance(event, LogRecovered):
-            self._audit.recoveries.add(line, "A recovery gave up a part of the event log here.")
         elif isinstance(event, UnknownEvent):
             count(self._activity.not_examined, f"event {event.type[:60]}")
 

@@ -164,7 +164,7 @@ class _RunReader:
             if not session.person:
                 session.person, session.version = _person(event.started_by), event.release
             self._reader.enter(session, event.at)
-        elif isinstance(event, run.InRun | CommandStarted) and event.run:
+        elif isinstance(event, (run.InRun, CommandStarted)) and event.run:
             if event.run not in self._runs:
                 self._runs[event.run] = self._session(event, event.run)
             self._in_run(event, event.run, self._runs[event.run])

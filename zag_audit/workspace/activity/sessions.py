@@ -105,7 +105,7 @@ class Period(NamedTuple):
 
     def holds(self, at: str | None) -> bool:
         """Return whether a time lies in the period. An unknown time lies only in an endless one."""
-        if not at:
+        if not (at and any(self)):
             return not any(self)
         return str(self.since or "") <= at[:10] <= str(self.until or date.max)
 

@@ -10,7 +10,7 @@ from zag_audit.core.location import Location
 from zag_audit.workspace.eventlog import reader
 from zag_audit.workspace.eventlog.chain import link_of
 from zag_audit.workspace.eventlog.codec import KnownEvent, decode
-from zag_audit.workspace.eventlog.events import LogEvent, UnknownEvent
+from zag_audit.workspace.eventlog.events import LogEvent, LogRecovered, UnknownEvent
 from zag_audit.workspace.eventlog.verification import is_emptied, objects_in, verify_log
 
 MAX_FLAWS = 200
@@ -59,6 +59,9 @@ class LogWalker:
             raise EventLogError(f"Cannot read the log: {error.strerror}.", hint, Location(LOG)) from error
         self.damage = LogFlaws()
         """The faults of the log. The list is complete once the iteration has ended."""
+        self.recoveries = LogFlaws()
+        """The places where a recovery gave up events, which are complete then too."""
+        self.has_unknown_events = False
 
     def __iter__(self) -> Iterator[tuple[int, LogEvent]]:
         drift = 0
@@ -76,10 +79,14 @@ class LogWalker:
                     number, f"This event has the number {event.seq}, so lines were added or removed."
                 )
             # 3. An event of a known type must have that type's keys.
-            if isinstance(event, UnknownEvent) and event.type in _KNOWN_TYPES:
-                self.damage.add(number, f"This {event.type} event lacks a key, or has a wrong value.")
-            else:
-                yield number, event
+            if type(event) is UnknownEvent:
+                if event.type in _KNOWN_TYPES:
+                    self.damage.add(number, f"This {event.type} event lacks a key, or has a wrong value.")
+                    continue
+                self.has_unknown_events = True
+            elif type(event) is LogRecovered:
+                self.recoveries.add(number, "A recovery gave up a part of the event log here.")
+            yield number, event
         # 4. Report a log that is broken, torn or emptied.
         if self.verification.broken:
             message = "The chain breaks here, so this line or the one before was changed."
