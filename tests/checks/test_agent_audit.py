@@ -342,6 +342,7 @@ def _recovered(repo):
 def test_a_log_that_contradicts_its_checkpoint_fails_until_a_person_accepts_the_loss(work, loss, said):
     assert audit(work, "--record").status == 0
     loss(work)
+    assert work.run("activity").status == 1
     for _ in range(2):  # to record again does not paper over it
         run = audit(work, "--record")
         assert said in run.json["findings"][0]["message"]

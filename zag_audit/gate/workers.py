@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from zag_audit.checks.catalog import RuleCatalog
 from zag_audit.checks.check import Check
+from zag_audit.core.cores import core_count
 from zag_audit.core.errors import ZagError
 from zag_audit.gate.examination import RuleLevels, SubjectOutcome, examine
-from zag_audit.project.forks import core_count, forked, shared_queue
+from zag_audit.project.forks import forked, shared_queue
 from zag_audit.project.project import Project
 
 if TYPE_CHECKING:

@@ -10,15 +10,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
+from zag_audit.core.cores import core_count
+
 T = TypeVar("T")
 R = TypeVar("R")
 
 ITEMS_FOR_A_WORKER = 5_000
-
-
-def core_count() -> int:
-    """Return the number of cores on which this process may run."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @contextmanager

@@ -166,6 +166,15 @@ def test_a_bad_log_fails_and_hides_no_other(imported):
     assert [each.split(":")[0] for each in run.json["problems"]] == [LOG, "logs/bad.json"]
 
 
+def test_a_lost_object_is_a_problem_and_an_unknown_event_leaves_the_report_incomplete(repo):
+    ask(workspace(repo), [])
+    rewrite_log(repo, lambda log: [*log, log[-1] | {"seq": len(log) + 1, "type": "run.danced"}])
+    assert f"Some events in {LOG} could not be examined." in repo.run("activity").out
+    next((repo.root / ".workspace/objects").glob("??/*")).unlink()
+    run = repo.run("activity", "--format", "json")
+    assert run.status == 1 and "is missing" in run.json["problems"][0]
+
+
 def test_with_no_log_no_figure_is_zero(repo):
     assert report(repo)["totals"]["calls"] is None
     assert "does not show that no agent has worked" in repo.run("activity").out

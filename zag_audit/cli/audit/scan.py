@@ -18,10 +18,10 @@ from zag_audit.cli.audit.options import sign_option, signing_key, variant_option
 from zag_audit.cli.audit.output_file import with_output
 from zag_audit.cli.audit.rule_runs import OutputOptions, finish, with_request
 from zag_audit.cli.common.output import with_progress
+from zag_audit.core.cores import core_count
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import current_folder
 from zag_audit.gate.run import GateRequest
-from zag_audit.project.forks import core_count
 from zag_audit.project.pages import find_pages
 from zag_audit.project.project import Project
 from zag_audit.readers.accessibility.page_rules import PAGE_TOOLS

@@ -10,6 +10,7 @@ import sys
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import current_folder, find_root
+from zag_audit.runtime.quick_start import load_msgspec_alone
 
 
 def main() -> None:
@@ -20,6 +21,8 @@ def main() -> None:
     while (spare := os.open(os.devnull, os.O_RDONLY)) <= 2:
         pass
     os.close(spare)
+    if sys.argv[1:2] in (["run"], ["ask"]):
+        load_msgspec_alone()
     if sys.argv[1:3] == ["run", "--"] and sys.argv[3:]:
         from zag_audit.runtime.recorded_run import run_recorded
 

@@ -17,8 +17,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import CellExecutionError
 from nbconvert.preprocessors import ExecutePreprocessor
 
+from zag_audit.core.cores import core_count
 from zag_audit.core.errors import ZagError
-from zag_audit.project.forks import core_count
 from zag_audit.project.project import Project
 from zag_audit.publish.notebooks.kernel import KERNEL, environment, temporary_folder_outside, write_kernel
 

@@ -1,6 +1,5 @@
 """Walks the files below a path for `ls`, `grep` and `find`, leaving out those that the policy hides."""
 
-import os
 import posixpath
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -8,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
+from zag_audit.core.cores import core_count
 from zag_audit.runtime.hosts.host import DirEntry
 from zag_audit.runtime.hosts.listings import HardLinks
 from zag_audit.runtime.tools.base import ToolContext, authorize_path
@@ -96,7 +96,7 @@ class SearchTree:
         Where possible, child processes first search the folders in parallel, and those with no match are left
         out.
         """
-        count = min(os.cpu_count() or 1, _MOST_PROCESSES, len(folders))
+        count = min(core_count(), _MOST_PROCESSES, len(folders))
         if count < 2:
             yield from folders
             return

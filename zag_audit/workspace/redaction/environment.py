@@ -2,7 +2,6 @@
 
 from binascii import b2a_base64
 from collections.abc import Iterator
-from json import dumps
 from urllib.parse import quote, quote_plus
 
 from zag_audit.core.patterns import LazyPattern
@@ -16,6 +15,8 @@ def printed_forms(value: str) -> Iterator[str]:
     """Yield the forms in which a program may print a value: plain, escaped, URL-encoded and in base64."""
     yield value
     if not value.isalnum() or not value.isascii():
+        from json import dumps  # at the top it would add a thirtieth to `zag run`
+
         yield from (dumps(value)[1:-1], dumps(value, ensure_ascii=False)[1:-1], repr(value)[1:-1])
         yield value.replace("\n", "\r\n")
         for safe in ("", "/"):

@@ -12,6 +12,8 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from zag_audit.runtime.quick_start import load_msgspec_alone
+
 DEADLINE_SECONDS = 20
 """The default time in which the hook answers. It must end before the agent's own timeout does."""
 
@@ -25,12 +27,11 @@ def run_hook(name: str, seconds: int = DEADLINE_SECONDS) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     signal.alarm(seconds)
     gc.disable()  # the process is short, and collections would add to the time of its imports
-    # msgspec loads this package if it can, which adds a tenth. Without it, msgspec uses Python's own module.
-    sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
     try:
         # Python runs no handler while a library's own code hangs. This thread ends the process even then.
         faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
         message = sys.stdin.buffer.read()
+        load_msgspec_alone()
         from zag_audit.runtime.integrations.hook.handler import handle
         from zag_audit.workspace.policy.hooked_agents import HOOKED_AGENTS
 
