@@ -225,3 +225,19 @@ def test_a_pass_that_rests_on_a_person_alone_says_so(repo):
     repo.run("report", "--out", "../new")
     said = " ".join(repo.run("diff", "../old", "../new").out.split())
     assert "The attestation stands without a11y/missing-name, which had nothing to examine." in said
+
+
+def test_a_renamed_file_is_one_change_and_an_edited_one_is_not_taken_for_it(repo):
+    Acme(repo).write("docs/a.md", "We utilize it.\n").write("docs/c.md", "We utilize this.\n")
+    repo.run("check", "--record")
+    pack(repo, "old")
+    (repo.root / "docs/a.md").rename(repo.root / "docs/b.md")
+    (repo.root / "docs/c.md").unlink()
+    repo.write("docs/d.md", "We utilize that.\n").run("check", "--record")
+    pack(repo, "new")
+    found = [
+        each for each in compared(repo, "old", "new", status=0)["differences"] if each["topic"] == "findings"
+    ]
+    changes = {(each["name"].partition(":")[0], each["change"]) for each in found}
+    assert changes == {("docs/b.md", "changed"), ("docs/c.md", "removed"), ("docs/d.md", "added")}
+    assert found[-1]["properties"] == [{"name": "File", "was": "docs/a.md", "now": "docs/b.md"}]

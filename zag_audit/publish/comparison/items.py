@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from zag_audit.core.english import counted
 from zag_audit.core.notation import format_day, format_quantity
@@ -37,13 +38,24 @@ class ItemChange(Struct, frozen=True):
     properties: list[PropertyChange]
 
 
-def item_changes(old: Dossier, new: Dossier, scope: SharedScope) -> Iterator[ItemChange]:
-    """Yield each item in `scope` that only one pack has, or whose properties differ."""
+def item_changes(
+    old: Dossier, new: Dossier, scope: SharedScope, renamed: dict[str, str]
+) -> Iterator[ItemChange]:
+    """Yield each item in `scope` that only one pack has, or whose properties differ.
+
+    `renamed` has the new path of files by their old one. Their findings are compared under the new path.
+    """
+    shown = {each.path for each in old.findings.items if scope.has_rule(each.rule)}
+    moved = [replace(each, path=renamed.get(each.path, each.path)) for each in old.findings.items]
+    old = replace(old, findings=replace(old.findings, items=moved))
     for topic, describe in _TOPICS.items():
         if scope.is_same or topic not in NEED_THE_SAME_SCOPE:
             before, after = (_by_name(describe(dossier, scope)) for dossier in (old, new))
             changes = (_change(topic, name, before.get(name), after.get(name)) for name in after | before)
             yield from sorted(filter(None, changes), key=lambda each: each.change)
+    for was, now in renamed.items():
+        if was in shown:
+            yield ItemChange("findings", f"{now}: renamed", "changed", [PropertyChange("File", was, now)])
 
 
 def _by_name(items: _Items) -> dict[str, dict[str, str]]:

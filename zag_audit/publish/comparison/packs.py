@@ -66,7 +66,8 @@ class VerifiedPack:
                 "lists each problem, given the same options.",
                 Location((folder / flaws[0].path).as_posix()),
             )
-        assert verification.dossier
+        assert verification.dossier and verification.ledger
+        self._ledger = verification.ledger
         self.dossier, self.context = verification.dossier, verification.dossier.context
         self.basis = msgspec.json.decode((folder / BASIS).read_bytes(), type=Basis)
         layout = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest).version
@@ -77,6 +78,11 @@ class VerifiedPack:
         """The standards that a pack for one reader shows. Empty for a whole pack."""
         self._name, self._key_given = folder.resolve().name, bool(keys)
         self.signer: str | None = pack_verification_facts(verification, self._key_given)["signer"]
+
+    def files(self) -> dict[str, str]:
+        """Return the digest of each file as it was when the pack was written, as far as its ledger tells."""
+        current = sorted({digest for digests in self.basis.digests.values() for digest in digests})
+        return {path: row for each in current for path, row in (self._ledger.listing(each) or {}).items()}
 
     def summary(self, counts: dict[Result, int]) -> PackSummary:
         """Return what identifies the pack, with the `counts` of its compared claims."""

@@ -9,6 +9,7 @@ from zag_audit.ledger.views import count_statuses
 from zag_audit.publish.comparison.claims import ClaimChange, claim_changes
 from zag_audit.publish.comparison.items import NEED_THE_SAME_SCOPE, ItemChange, item_changes
 from zag_audit.publish.comparison.packs import PackSummary, VerifiedPack
+from zag_audit.publish.comparison.renames import renamed_files
 from zag_audit.publish.comparison.scope import SharedScope
 
 
@@ -57,7 +58,7 @@ def compare(old: VerifiedPack, new: VerifiedPack) -> PackComparison:
         worse=sum(each.change == "worse" for each in claims),
         unchanged=len(ids) - len(claims),
         claims=claims,
-        differences=list(item_changes(old.dossier, new.dossier, scope)),
+        differences=list(item_changes(old.dossier, new.dossier, scope, renamed_files(old, new))),
     )
 
 
