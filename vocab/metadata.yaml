@@ -234,6 +234,8 @@ fields:
     type: object
   - name: trees
     definition: patterns for the files that hold accessibility trees
+  - name: allow-missing
+    definition: patterns for the style sheets and scripts that may fail to load in a scan
   - name: known-problems
     definition: barriers to access that the team knows of
   - name: waivers

@@ -81,6 +81,16 @@ def test_a_page_without_a_file_of_another_origin_is_no_evidence(repo, tag, flags
     assert run.status == 0 and "--allow-missing" in ledger_of(repo)
 
 
+def test_the_gate_names_the_key_that_lets_the_same_scan_pass(repo):
+    repo.write("a.html", page(head='<script src="/stats.js"></script>'))
+    assert scan(repo, "a.html", "--record").status == 2
+    assert '"accessibility.allow-missing"' in repo.run("check").out
+    repo.write("zag-audit.yaml", "accessibility: {allow-missing: [/stats.*]}")
+    run = scan(repo, "a.html", "--record")
+    assert (run.status, run.json["pages"][0]["missing"]) == (0, ["/stats.js"])
+    assert "allow-missing" not in repo.run("check").out
+
+
 def test_the_advice_on_missing_files_is_enough_for_all_pages_in_one_more_run(repo):
     repo.write("a.html", page(head='<script src="/[id].js"></script><script src="/stats.js"></script>'))
     repo.write("b.html", page(head='<script src="/stats.js"></script><script src="/chat.js"></script>'))

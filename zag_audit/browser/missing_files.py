@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from zag_audit.core.english import brief_list
 from zag_audit.core.errors import ZagError
+from zag_audit.ledger.scan_status import MISSING_FILES
 from zag_audit.project.addresses import public_address
 
 _MOST_OPTIONS = 10
@@ -49,7 +50,7 @@ def not_allowed(missing: Iterable[str], allowed: Sequence[str]) -> list[str]:
 
 def missing_error(needed: Sequence[str], hint: str) -> ZagError:
     """Return the error of a page that did not get these files."""
-    return ZagError(f"The page did not get {brief_list(needed)}, so it may not look as it should.", hint)
+    return ZagError(f"{MISSING_FILES} {brief_list(needed)}, so it may not look as it should.", hint)
 
 
 def how_to_allow(needed: Sequence[str]) -> str:

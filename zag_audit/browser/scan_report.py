@@ -118,7 +118,7 @@ def _notices(scans: Sequence[PageScan], of_criteria: set[str], same_origin: bool
     if lacking := [scan for scan in scans if scan.missing and not scan.error]:
         paths = sorted({path for scan in lacking for path in scan.missing})
         message = f"{counted(len(lacking), 'page')} did not get {brief_list(paths)}."
-        hint = "--allow-missing accepts that. The results are those of the pages without these files."
+        hint = "You allow them to be missing. The results are those of the pages without these files."
         yield Notice("missing-file", _place(lacking), message, hint)
     for scan in (scan for scan in scans if scan.redirected_to and not scan.error):
         message = f"{masked_address(scan.page.given)} leads to {scan.redirected_to}."

@@ -31,7 +31,7 @@ from zag_audit.ledger.freshness import Subject, subject_of
 from zag_audit.ledger.importers.contents import ReportedMeasure
 from zag_audit.ledger.measures import measure_name
 from zag_audit.ledger.outcome import shows_a_failure
-from zag_audit.ledger.scan_status import violations
+from zag_audit.ledger.scan_status import advice_before_renewal, violations
 from zag_audit.ledger.store import SUFFIX, Ledger, LedgerLine
 from zag_audit.ledger.views import RequirementView
 from zag_audit.project import history
@@ -143,7 +143,7 @@ def _report_failures(
         covering = _covering_requirements(requirements, record)
         what = f"The {view.type} {label(entry)} {view.result}"
         place = Location(evaluator.ledger.path(record.recording.id + SUFFIX))
-        again = renewal_command(entry, evaluator.flags)
+        first, again = advice_before_renewal(entry), renewal_command(entry, evaluator.flags)
         # 2. A failure whose requirements are all waived gives a notice.
         if covering and all(each.waived for each in covering):
             waiver = covering[0].waivers[0]
@@ -153,25 +153,30 @@ def _report_failures(
         elif view.result == "errored" and not shows_a_failure(entry):
             message = " ".join([f"{what}, and is no evidence.", *view.why])
             report.notices.append(
-                Notice("errored-evidence", place, message, "Record it again, if you need it.")
+                Notice("errored-evidence", place, message, f"{first}Record it again, if you need it.")
             )
         # 4. A failure that is stale only through new untracked files closes the gate.
         elif record.unresolved and (untracked := _untracked_additions(evaluator, record)):
             message = (
                 f"{what}, and only files that git does not track are new since: {brief_list(untracked)}."
             )
-            report.obstacles.append(Obstacle("evidence", label(entry), "stale", message, f"Run: {again}"))
+            report.obstacles.append(
+                Obstacle("evidence", label(entry), "stale", message, f"{first}Run: {again}")
+            )
         # 5. So does a failure on today's files. Those of our own scan are findings, which do that already.
         elif not record.unresolved and pages_of(entry) and view.result == "failed":
             continue
         elif not record.unresolved:
             message = " ".join([f"{what}, and its files have not changed since.", *view.why])
-            report.obstacles.append(Obstacle("evidence", label(entry), view.result, message, f"Run: {again}"))
+            report.obstacles.append(
+                Obstacle("evidence", label(entry), view.result, message, f"{first}Run: {again}")
+            )
         # 6. Any other open failure closes the gate only for a release.
         else:
             message = " ".join([f"{what} when it was last tested, and has not passed since.", *view.why])
             retire = retirement_command(entry, evaluator.flags)
-            hint = f'If it no longer applies, use "{retire}", then record what replaces it. Or run: {again}'
+            hint = f'If it no longer applies, use "{retire}", then record what replaces it. '
+            hint += f"{first}Then run: {again}" if first else f"Or run: {again}"
             if release:
                 report.obstacles.append(Obstacle("evidence", label(entry), "stale", message, hint))
             else:

@@ -12,6 +12,19 @@ from zag_audit.ledger.importers.contents import PA11Y, Alert
 from zag_audit.ledger.outcome import Reason, stored_reasons
 from zag_audit.ledger.sources import Evaluation, EvidenceSource, combined_source, evaluated_items
 
+MISSING_FILES = "The page did not get"
+"""The start of a page's error about style sheets or scripts, which a recorded scan keeps as a reason."""
+
+
+def advice_before_renewal(entry: Evidence) -> str:
+    """Return what to do first about a scan that would only error again for lack of files, or else ""."""
+    if not (
+        isinstance(entry, RunEntry) and entry.pages and any(MISSING_FILES in reason for reason in entry.why)
+    ):
+        return ""
+    key = '"accessibility.allow-missing" in the config'
+    return f"First make those files load. If one does not affect the page, list it under {key}. "
+
 
 def violations(entry: Evidence, criterion: str | None = None) -> list[Alert]:
     """Return the violations that a recorded run's page scans found of this WCAG criterion, or of any."""

@@ -136,6 +136,8 @@ class Accessibility(Struct, frozen=True, rename="kebab"):
 
     pages: tuple[Text, ...] = ()
     """The files, folders, globs and addresses that `scan` tests. Criteria then need a current scan."""
+    allow_missing: tuple[str, ...] = ()
+    """The patterns of style sheets and scripts that may fail to load in a scan, such as analytics."""
     trees: tuple[Text, ...] | None = None
     known_problems: tuple[str, ...] = ()
     methods: str | None = None

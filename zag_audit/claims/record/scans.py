@@ -44,7 +44,7 @@ class PageScan(Struct, frozen=True, kw_only=True):
     missing: list[str]
     """The styles and scripts that the page did not get."""
     needed: list[str]
-    """Those of them that made the page an error, since `--allow-missing` does not name them."""
+    """Those of them that made the page an error, since nobody has allowed them to be missing."""
     holds: list[str]
     """The kinds of content on the page, such as "video"."""
     redirected_to: str | None

@@ -84,7 +84,8 @@ def scan(
         jobs=jobs or min(core_count() + 1, _MOST_JOBS),
         is_recorded=record,
     )
-    scanner = Scanner(project.root, settings, options)
+    allowed = (*settings.allowed_missing, *project.config.accessibility.allow_missing)
+    scanner = Scanner(project.root, replace(settings, allowed_missing=allowed), options)
     done = {
         each.page.file or each.page.given: each
         for each in with_progress(scanner.scan(found.pages), len(found.pages), "Scanning")
