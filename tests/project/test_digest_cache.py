@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.acme import Acme
 from zag_audit.core.cache import Cache
-from zag_audit.project import digest_cache, forks, uncommitted
+from zag_audit.project import digest_cache, forks, git_index, uncommitted
 from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.snapshot import WorkTreeSnapshot
 
@@ -147,6 +147,20 @@ def test_a_folder_that_is_swapped_while_git_looks_leaves_no_wrong_answer(tree, t
     facts(tree)
     monkeypatch.setattr(uncommitted, "git", real)
     assert facts(tree)[-1] is True
+
+
+@pytest.mark.parametrize("change", ["true", "git rm -q --cached a.txt", "mv .git/other .git/index"])
+def test_the_index_is_listed_again_only_if_it_may_have_changed(tree, monkeypatch, change):
+    tree.write(".gitignore", "a.txt").sh("sh", "-c", "GIT_INDEX_FILE=.git/other git add src")
+    tick()
+    monkeypatch.setattr("zag_audit.project.snapshot.COARSEST_CLOCK_NS", 5 * 10**6)
+    before, asked, real = snapshot(tree), [], git_index.running_git
+    assert "a.txt" in before.inputs(())
+    tick()
+    tree.sh("sh", "-c", change)
+    monkeypatch.setattr(git_index, "running_git", lambda *w, **k: asked.extend(w) or real(*w, **k))
+    after = before.again().inputs(())
+    assert ("a.txt" in after, "--stage" not in asked) == (change == "true",) * 2
 
 
 def test_a_file_dated_after_2262_counts_like_any_other(tree):

@@ -2,12 +2,15 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
+from zag_audit.core.files import stamp_of
 from zag_audit.core.git import split_fields, submodules_in
+from zag_audit.core.git_files import may_be_sparse
 from zag_audit.project.git import git, running_git
 
 # Unlike `index_rows`, this passes over plain files, which are nearly all of a large index.
@@ -30,7 +33,8 @@ class GitIndex:
         self.submodules: dict[str, str] = {}
         """The commit of each submodule, by its path."""
         self._modes: dict[str, bytes] = {}
-        self.tracked, special = _parsed(self._git(*_ROWS) if rows is None else rows)
+        self._rows = self._git(*_ROWS) if rows is None else rows
+        self.tracked, special = _parsed(self._rows)
         """The paths in the index. One with a merge conflict comes more than once."""
         for skipped_mode, mode, id, name in special:
             path = os.fsdecode(name)
@@ -44,6 +48,15 @@ class GitIndex:
     def special(self) -> Iterable[str]:
         """The paths that the index holds as executables, links or submodules, or as not checked out."""
         return self._modes
+
+    def rows_if_older(self, moment: int) -> bytes | None:
+        """Return the rows that git gave, if nothing has written or replaced its index from a time on."""
+        # In a sparse checkout the rows also depend on the files. Windows has no ctime to show a rename.
+        if sys.platform != "linux" or may_be_sparse(self._folder):
+            return None
+        name = os.fsdecode(self._git("rev-parse", "--git-path", "index")).removesuffix("\n")
+        stamps = [stamp_of(file) for file in (self._folder / name, (self._folder / name).parent)]
+        return self._rows if name and all(stamp and stamp[0] < moment for stamp in stamps) else None
 
     def is_executable(self, path: str, on_disk: bool) -> bool:
         """Return whether git would store a file as executable, given the executable bit that it has on disk.
@@ -112,14 +125,16 @@ def indexed_files(folder: Path, *within: str, other_repository: bool = False) ->
 
 
 @contextmanager
-def listing_by_git(folder: Path, *, other_repository: bool = False) -> Iterator[Callable[[], GitListing]]:
+def listing_by_git(
+    folder: Path, known_rows: bytes | None = None, *, other_repository: bool = False
+) -> Iterator[Callable[[], GitListing]]:
     """Start git on a repository's index and on its new files, and yield a function that waits for both.
 
-    Ignore rules that only this clone has do not apply.
+    Git is not asked for `known_rows` of the index. Ignore rules that only this clone has do not apply.
     """
     start = partial(running_git, folder, other_repository=other_repository)
     with (
-        start(*_ROWS) as rows,
+        nullcontext(lambda: known_rows) if known_rows else start(*_ROWS) as rows,
         start("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore") as new,
     ):
         yield lambda: (

@@ -58,9 +58,9 @@ class InputFiles:
         return (self.root / (git_text(self.root, "rev-parse", "--show-cdup") or "")).resolve()
 
     @contextmanager
-    def listing_meanwhile(self) -> Iterator[None]:
+    def listing_meanwhile(self, known_rows: bytes | None = None) -> Iterator[None]:
         """Have git list the files while the caller does work that writes nothing."""
-        with listing_by_git(self.root) as wait:
+        with listing_by_git(self.root, known_rows) as wait:
             yield
             self._from_git = wait()
 

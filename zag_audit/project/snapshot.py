@@ -139,8 +139,9 @@ class WorkTreeSnapshot:
     def again(self) -> "WorkTreeSnapshot":
         """Return a new snapshot of the work tree as it is now. Untouched files are not read again."""
         later = WorkTreeSnapshot(self.root, self._files.ledgers, self._cache)
-        with later.listing_meanwhile():
-            written = self._stamps.outdated(self.root, self._taken - COARSEST_CLOCK_NS)
+        limit, index = self._taken - COARSEST_CLOCK_NS, self._files.indexes.get("")
+        with later._files.listing_meanwhile(index.rows_if_older(limit) if index else None):
+            written = self._stamps.outdated(self.root, limit)
         written.update(self._unstamped, self._link_targets, self._unfetched)
         later._digests, later._stamps = self._digests.copy(), self._stamps.without(written)
         later._unsure = self._unsure.copy()
