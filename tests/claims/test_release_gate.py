@@ -99,7 +99,7 @@ def test_each_built_in_entry_with_requirements_says_what_it_covers(tmp_path):
 
 @pytest.mark.slow
 def test_each_document_says_how_much_of_a_standard_it_covers(acme):
-    acme.write("zag-audit.yaml", "standards: [iso-iec-42001]")
+    acme.write("zag-audit.yaml", "standards: [iso-iec-42001]\naccessibility: {known-problems: [A map.]}")
     acme.run("report", "--out", "../pack")
     pack = acme.repo.root.parent / "pack"
     files = [*pack.glob("*.html"), *pack.glob("markdown/*"), *pack.glob("exports/*")]

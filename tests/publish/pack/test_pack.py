@@ -197,9 +197,31 @@ def test_an_earlier_pack_is_replaced_unless_someone_has_added_to_it(acme):
     assert run.status == 2 and "notes.txt" in run.err and repo.read("pack/notes.txt") == "Mine."
 
 
+ACCESSIBILITY = {"accessibility.html", "exports/openacr.yaml"}
+AI = {f"{page}.html" for page in ("model-card", "system-card", "risk", "impact", "lifecycle")}
+AI |= {"exports/hugging-face.md", "exports/ml-bom.cdx.json"}
+RISK = "risks: [{id: leak, statement: It leaks., owner: Test team, treatment: avoided}]"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "wanted"),
+    [
+        ("README.md", "![](a.png)", set()),
+        pytest.param("zag-audit.yaml", "track: [nist-ai-rmf]", AI, marks=pytest.mark.slow),
+        pytest.param("zag-audit.yaml", "track: [wcag-2.2]", ACCESSIBILITY, marks=pytest.mark.slow),
+        pytest.param(".workspace/system.yaml", "name: Notes", AI, marks=pytest.mark.slow),
+        pytest.param(".workspace/risks.yaml", RISK, {"risk.html"}, marks=pytest.mark.slow),
+    ],
+)
+def test_a_pack_has_only_the_reports_with_something_to_say(acme, path, text, wanted):
+    acme.write(path, text).run("check", "--record")
+    assert acme.run("report", "--out", "pack").status == 0
+    assert files(acme.repo.root / "pack").keys() & (ACCESSIBILITY | AI) == wanted
+
+
 @pytest.mark.slow
 def test_a_failure_outside_every_claim_is_not_kept_from_the_reader(acme):
-    acme.record(name="security", script="false")
+    acme.config("track: [nist-ai-rmf]").record(name="security", script="false")
     assert "outside any claim: security" in acme.run("report", "--out", "pack").out
     assert "outside any claim: security" in acme.run("verify", "pack").out
     assert '<a href="#other-evidence">security</a>' in acme.repo.read("pack/index.html")
@@ -211,10 +233,10 @@ def test_a_failure_outside_every_claim_is_not_kept_from_the_reader(acme):
 def test_a_report_says_what_it_overwrote_ignored_or_backdated(acme):
     acme.record()
     acme.run("report", "--out", "pack")
-    acme.write("pack/risk.html", "Mine.").write(".workspace/templates/html/rsk.html.j2", "")
+    acme.write("pack/files.html", "Mine.").write(".workspace/templates/html/rsk.html.j2", "")
     acme.write(".workspace/templates/html/theme.css", "@media print{#x{color:red}}")
     out = " ".join(acme.run("report", "--out", "pack", "--as-of", "2020-01-01").out.split())
-    assert "edited risk.html" in out and 'Did you mean "html/risk.html.j2"?' in out
+    assert "edited files.html" in out and 'Did you mean "html/risk.html.j2"?' in out
     assert all(
         text in acme.repo.read("pack/index.html")
         for text in ("{#x{color:red}}", "Nothing expires after 2020-01-01")
@@ -268,7 +290,7 @@ def test_a_teams_template_takes_the_place_of_ours_and_is_named(acme):
     )
     assert acme.run("card", "model").out == "model!"
     acme.run("report", "--out", "pack")
-    assert "font-family: serif" in acme.repo.read("pack/risk.html")
+    assert "font-family: serif" in acme.repo.read("pack/files.html")
     assert "html/page.html.j2" in acme.run("verify", "pack").out
 
 

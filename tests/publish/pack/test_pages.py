@@ -62,7 +62,8 @@ def assert_links_lead_somewhere(pack):
 
 def test_no_document_speaks_to_the_developer_but_the_terminal_does(acme, example):
     acme.requirements("id: tests, runs: [tests]", "id: bare", "id: tree, checks: [a11y/missing-name]")
-    acme.config("exclude: [vendor/**]").write(".gitignore", ".workspace/evidence\n")
+    acme.config("exclude: [vendor/**]\naccessibility: {known-problems: [A map.]}")
+    acme.write(".gitignore", ".workspace/evidence\n")
     acme.record("--inputs", "srcs/**")
     acme.record(name="writes", script="echo x >> src/app.py")
     acme.record(name="empty", report="")

@@ -23,7 +23,6 @@ from zag_audit.ledger.store import SUFFIX
 from zag_audit.project.files import FORMAT, MANIFEST, is_pack
 from zag_audit.project.forks import meanwhile
 from zag_audit.project.project import Project
-from zag_audit.publish.conformance.report import followed_standards
 from zag_audit.publish.documents.catalog import DOCUMENTS
 from zag_audit.publish.documents.formats import FORMATS, INSTALL
 from zag_audit.publish.dossier.cards import Card
@@ -45,6 +44,7 @@ from zag_audit.publish.pack.manifest import (
     files_in,
 )
 from zag_audit.publish.pack.pages import numbered, page_facts, pages_of
+from zag_audit.publish.pack.subjects import covers_accessibility, covers_ai
 from zag_audit.publish.templates import Templates
 
 if TYPE_CHECKING:
@@ -212,10 +212,10 @@ def _document_links(written: Container[str]) -> dict[str, dict[str, str]]:
 
 
 def _has_content(export: str, dossier: Dossier) -> bool:
-    """Return whether an export has anything to say in this pack. One for a single reader has no cards."""
+    """Return whether an export has anything to say in this pack."""
     if export == "openacr":
-        return bool(dossier.accessibility.criteria or followed_standards(dossier))
-    return not (dossier.context.only and export in ("cyclonedx", "model-card"))
+        return covers_accessibility(dossier)
+    return export not in ("cyclonedx", MODEL_CARD) or covers_ai(dossier)
 
 
 def _unrecorded_warnings(dossier: Dossier) -> Iterator[str]:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from zag_audit.publish.accessibility_page import summary_of
 from zag_audit.publish.dossier.dossier import Dossier
+from zag_audit.publish.pack.subjects import covers_accessibility, covers_ai
 
 
 class PackPage(NamedTuple):
@@ -33,23 +34,17 @@ PAGES = (
 
 
 def pages_of(dossier: Dossier) -> tuple[PackPage, ...]:
-    """Return the pages of a pack. One for a single reader has only those on its claims and their evidence."""
-    report = dossier.activity
+    """Return those pages of a pack that have something to say. One for a single reader has none on AI."""
+    report, is_about_ai = dossier.activity, covers_ai(dossier)
     optional = {
+        "accessibility": covers_accessibility(dossier),
         "themes": dossier.accessibility.themes,
         "activity": report and (report.sessions or report.problems),
+        "risk": is_about_ai or dossier.risks,
+        **dict.fromkeys(("model-card", "system-card", "impact", "lifecycle"), is_about_ai),
     }
-    pages = tuple(page for page in PAGES if optional.get(page.name, True))
-    if not dossier.context.only:
-        return tuple(each for page in pages for each in _for_each_model(page, dossier))
-    kept = {
-        "index",
-        "themes",
-        "entries",
-        "files",
-        *(["accessibility"] if dossier.accessibility.criteria else []),
-    }
-    return tuple(page for page in pages if page.name in kept)
+    pages = (page for page in PAGES if optional.get(page.name, True))
+    return tuple(each for page in pages for each in _for_each_model(page, dossier))
 
 
 def numbered(number: int) -> str:
