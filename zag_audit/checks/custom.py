@@ -13,11 +13,9 @@ from zag_audit.core.errors import ZagError
 from zag_audit.core.findings import Fault
 from zag_audit.core.location import Text
 from zag_audit.core.phrases import fold, phrase_key
-from zag_audit.core.time_limit import in_time, time_limit
 from zag_audit.project.config import OwnRule
 from zag_audit.readers.prose.document import Document
 from zag_audit.readers.prose.sentences import hide_code
-from zag_audit.readers.prose.vale.scopes import check_scope
 from zag_audit.readers.prose.wordlists import SpellingFinder, Swap, splits_code_token
 
 
@@ -46,14 +44,15 @@ def custom_checks(rules: Sequence[OwnRule]) -> list[Check[Any]]:
             raise ZagError('A rule needs "phrases" or "pattern".', "Give just one of them.", rule.id.location)
         if rule.fix and not rule.use:
             raise ZagError('"fix" needs "use".', "Say what to write in place of a match.", rule.id.location)
-        for scope in rule.scope:
-            check_scope(scope)
     return [_check(rule) for rule in rules]
 
 
 def _check(rule: OwnRule) -> Check[ProseSubject]:
     from zag_audit.readers.prose.vale.patterns import Exceptions  # slow, and most teams have no such rule
+    from zag_audit.readers.prose.vale.scopes import check_scope
 
+    for scope in rule.scope:
+        check_scope(scope)
     use = rule.use or ""
     search = _pattern_search(rule.pattern, use) if rule.pattern else _phrase_search(rule.phrases, use)
 
@@ -152,6 +151,8 @@ def _phrase_search(phrases: Sequence[str], use: str) -> _Search:
 
 def _pattern_search(pattern: Text, use: str) -> _Search:
     import regex  # unlike re, it can give up on a pattern that would run for ever
+
+    from zag_audit.core.time_limit import in_time, time_limit
 
     try:
         compiled = regex.compile(str(pattern), regex.MULTILINE)

@@ -5,6 +5,7 @@ import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from contextlib import suppress
+from io import FileIO
 from operator import attrgetter
 from pathlib import Path
 from stat import S_ISREG
@@ -34,7 +35,9 @@ def read_bytes(path: Path, name: str, limit: int = MAX_FILE_BYTES, otherwise: st
         if not S_ISREG((status := path.stat()).st_mode):
             raise ZagError("This is not a regular file.", "Name a file.", Location(name))
         refuse_large(status.st_size, name, limit, otherwise)
-        if pointer_target(data := path.read_bytes()):
+        with FileIO(path) as file:  # with no buffer, which would take three more system calls
+            data = file.readall()
+        if pointer_target(data):
             raise UnfetchedError(name, POINTER)
         return data
     except OSError as error:

@@ -30,7 +30,7 @@ class SubstringFinder:
         self._automaton: AhoCorasick | BytesAhoCorasick | None = None
         # A DFA searches more than twice as fast, but pays for its building only over much text.
         size = sum(map(len, keys))
-        self._until_dfa = 50 * size if size < 50_000 else inf
+        self._until_dfa = 150 * size if size < 50_000 else inf
 
     def find(self, text: str) -> list[tuple[int, int, int]]:
         """Return the key's index, the start and the end of each match, in the order of their ends."""

@@ -108,6 +108,8 @@ def apply_baseline(
     An entry is unused if it matches no finding, and `looked_for` says that this run looked for one.
     `documents` are the only files that the run looked in, or None if it was not limited so.
     """
+    if not entries:
+        return
     everything = [*report.findings, *(accepted.finding for accepted in report.accepted)]
     near = entries
     if documents is not None:

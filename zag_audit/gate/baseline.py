@@ -130,8 +130,6 @@ def match(
     Invariants: an entry accepts at most one finding, of its own rule. It accepts one in another file only
     if its own file is gone, as after a rename.
     """
-    if not entries:
-        return set(), []
     # 1. Match entries to findings by fingerprint.
     present = {finding.fingerprint for finding in findings}
     accepted = present & {entry.fingerprint for entry in entries}

@@ -32,6 +32,16 @@ from zag_audit.project.project import Project
 from zag_audit.readers.prose.suppressions import Suppression
 
 
+class _PathSettings(Struct):
+    """What decides the rules' levels for all the paths that the same overrides match."""
+
+    prose_profile: str
+    layers: list[dict[Name, Level]]
+    """The config's levels, with those that win first."""
+    levels: dict[tuple[str, str], Level] = {}
+    """The levels found so far, by rule, and by path for a rule whose default depends on that."""
+
+
 class RuleLevels:
     """A lookup of each rule's level (error, warning, note or off) at each path.
 
@@ -42,19 +52,24 @@ class RuleLevels:
         self._project = project
         self._everywhere = [project.profile.rules] if project.has_profile else []
         self._everywhere.append(project.config.rules)
-        self._by_path: dict[str, tuple[str, list[dict[Name, Level]]]] = {}
-        self._known: dict[tuple[str, str], Level] = {}
+        self._by_path: dict[str, _PathSettings] = {}
+        self._distinct: dict[tuple[int, ...], _PathSettings] = {}
 
     def at(self, check: Check[Any], path: str) -> Level:
         """Return the level (error, warning, note or off) that the config gives a rule for one file."""
-        if (level := self._known.get(key := (check.id, path))) is None:
-            level = self._known[key] = self._level(check, path)
+        settings = self._by_path.get(path) or self._settings(path)
+        key = check.id, path if check.level_at else ""
+        if (level := settings.levels.get(key)) is None:
+            level = settings.levels[key] = self._level(check, path, settings)
         return level
 
-    def _level(self, check: Check[Any], path: str) -> Level:
-        prose_profile, layers = self._settings(path)
-        default = check.level_at(path) if check.level_at else check.by_profile.get(prose_profile, check.level)
-        for layer in layers:
+    def _level(self, check: Check[Any], path: str, settings: _PathSettings) -> Level:
+        default = (
+            check.level_at(path)
+            if check.level_at
+            else check.by_profile.get(settings.prose_profile, check.level)
+        )
+        for layer in settings.layers:
             # A family's level does not switch on a rule that belongs to another prose profile.
             if level := layer.get(Name(check.id)) or (default != "off" and layer.get(Name(check.family))):
                 return level
@@ -68,7 +83,7 @@ class RuleLevels:
         return (
             bool(check.by_profile)
             and check.level == "off"
-            and self._settings(path)[0] not in check.by_profile
+            and self._settings(path).prose_profile not in check.by_profile
         )
 
     def runs(self, check: Check[Any], name: str) -> bool:
@@ -78,16 +93,19 @@ class RuleLevels:
         """
         if self.at(check, name) != "off":
             return True
-        overrides = self._project.config.overrides if name == WHOLE_PROJECT else ()
-        return any(
+        overrides = self._project.config.overrides
+        return name == WHOLE_PROJECT and any(
             o.rules.get(Name(key), "off") != "off" for o in overrides for key in (check.id, check.family)
         )
 
-    def _settings(self, path: str) -> tuple[str, list[dict[Name, Level]]]:
+    def _settings(self, path: str) -> _PathSettings:
         if path not in self._by_path:
-            overrides = [override.rules for override in self._project.overrides_for(path)]
-            last_first = [layer for layer in reversed(self._everywhere + overrides) if layer]
-            self._by_path[path] = self._project.style_for(path).profile or "", last_first
+            overrides = self._project.overrides_for(path)
+            if (key := tuple(map(id, overrides))) not in self._distinct:
+                layers = [*self._everywhere, *(override.rules for override in overrides)]
+                prose_profile = self._project.style_for(path).profile or ""
+                self._distinct[key] = _PathSettings(prose_profile, list(filter(None, reversed(layers))))
+            self._by_path[path] = self._distinct[key]
         return self._by_path[path]
 
 

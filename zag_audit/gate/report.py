@@ -21,6 +21,7 @@ SWITCHED_OFF = "switched off"
 OTHER_PROFILE = "not part of the prose profile"
 TRANSLATED = "holds another language, so not tested in full by the English rules"
 ACCEPTED_BY = {"baseline": "the baseline", "waiver": "waivers", "inline": "inline comments"}
+_RANKS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
 
 
 class RuleTally(Struct, omit_defaults=True):
@@ -165,7 +166,7 @@ class Report(Struct):
     def closes_gate(self, finding: Finding) -> bool:
         """Return whether a finding is severe enough to fail the gate."""
         lowest = self.vale_fails_on if finding.rule.startswith("vale/") else self.fail_on
-        return SEVERITIES.index(finding.severity) <= SEVERITIES.index(lowest)
+        return _RANKS[finding.severity] <= _RANKS[lowest]
 
     def without_repeats(self) -> list[Finding]:
         """Return the findings to show: one for a repeated word that both our rule and a Vale rule report.

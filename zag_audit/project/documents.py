@@ -35,6 +35,7 @@ _DATA = {
         r"|(?:allow|deny|block|white|black)list|vocab)\.txt$"
     ),
 }
+_ONLY_TEXT = {"a data file", "a list of words"}  # so most runs need not compile these patterns
 _OTHER_PROSE = {".dita", ".docx", ".odt", ".org", ".rdoc", ".rtf", ".tex", ".textile"}
 
 
@@ -74,7 +75,11 @@ def must_not_change(path: str) -> bool:
 
 
 def _reason(path: str, patterns: dict[str, str]) -> str | None:
-    return next((reason for reason, pattern in patterns.items() if re.search(pattern, path)), None)
+    is_text = path.lower().endswith(".txt")
+    for reason, pattern in patterns.items():
+        if (is_text or reason not in _ONLY_TEXT) and re.search(pattern, path):
+            return reason
+    return None
 
 
 def _is_prose(path: str, formats: Collection[str]) -> bool:

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from msgspec.structs import replace
+
 from zag_audit.core.cache import Cache
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import CONFIG_FILE
@@ -139,10 +141,10 @@ class Project(RepositoryFiles):
 
         Later ones win: the config's `prose` section, each matching item of `overrides`, the command line.
         """
-        style = Style("plain").updated(self.config.prose)
+        style: Style = self.config.prose
         for override in self.overrides_for(path):
             style = style.updated(override.prose)
-        return style.updated(Style(self.prose_profile))
+        return replace(style, profile=self.prose_profile or style.profile or "plain")
 
     def language_for(self, path: str) -> str | None:
         """Return the language tag that the config gives a path. None if unset, or English by default."""

@@ -1,9 +1,10 @@
 """The entry point of `zag-audit`, and the list of its subcommands."""
 
 import gc
+import sys
 
 from zag_audit.cli.common.program import Program
-from zag_audit.core.quick_exit import quick_exit
+from zag_audit.core.short_process import load_msgspec_alone, quick_exit
 
 _JOBS = {
     "Check a repository": {
@@ -64,5 +65,7 @@ def main() -> None:
     # A run builds large trees with no cycles. At its usual pace the collector would scan them over and over,
     # and a check of 50,000 concepts would take half as long again.
     gc.set_threshold(2_000_000)
+    if sys.argv[1:2] in (["check"], ["lint"]):
+        load_msgspec_alone()
     with quick_exit():
         zag_audit.start()

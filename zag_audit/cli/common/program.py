@@ -1,23 +1,24 @@
 """The base of the three programs: lazy subcommands, error handling and shell completion.
 
 A subcommand is imported only when it runs, since importing them all makes `--help` four times as slow.
-Click writes the completion scripts, which call the program again at each press of Tab.
 """
 
 import gc
 import os
-import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import BashComplete, CompletionItem, FishComplete, ShellComplete, ZshComplete
 
 from zag_audit import __version__
 from zag_audit.cli.common.output import prepare_streams, print_error, print_out
 from zag_audit.core.errors import ZagError, unexpected_error, unknown_name_error
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _SHELLS = ("bash", "zsh", "fish")
 
@@ -52,7 +53,9 @@ class Program(click.Group):
         try:
             shell, _, step = os.environ.get(self._tab_variable, "").partition("_")
             if shell in _SHELLS and step == "complete":
-                print_out(_completions(completer(self, shell, self._tab_variable), self.expand_arguments))
+                from zag_audit.cli.common.completion import completer, completions
+
+                print_out(completions(completer(self, shell, self._tab_variable), self.expand_arguments))
             else:
                 self(prog_name=self.name)
         except Exception as error:
@@ -113,14 +116,18 @@ class Program(click.Group):
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         """Complete a command or a flag. Click's own method would import each command for its summary."""
+        from click.shell_completion import CompletionItem
+
         names = [name for name in self.summaries if name.startswith(incomplete)]
         flags = click.Command.shell_complete(self, ctx, incomplete)
         return [*(CompletionItem(name, help=self.summaries[name]) for name in names), *flags]
 
     def _print_script(self, ctx: click.Context, _: click.Parameter, shell: str | None) -> None:
         if shell and not ctx.resilient_parsing:
+            from zag_audit.cli.common.completion import completer
+
             print_out(completer(self, shell, self._tab_variable).source())
             ctx.exit()
 
@@ -147,38 +154,3 @@ def usage_error(error: click.UsageError) -> ZagError:
     """Convert click's usage error into a `ZagError` that points to --help."""
     hint = f'See "{error.ctx.command_path} --help".' if error.ctx else "Add --help to see what it takes."
     return ZagError(" ".join(error.format_message().split()), hint)
-
-
-_PATHS = re.compile("FILE|PATH|GLOB|PROGRAM|KEY")
-_COMPLETERS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
-
-
-def completer(program: click.Command, shell: str, variable: str) -> ShellComplete:
-    """Return click's completion handler for a program in a shell."""
-    return _COMPLETERS[shell](program, {}, str(program.name), variable)
-
-
-def _completions(completer: ShellComplete, expand_arguments: Callable[[list[str]], list[str]]) -> str:
-    """Return the completions for the shell's current line, falling back on file or folder names."""
-    words, last = completer.get_completion_args()
-    with suppress(ZagError):
-        words = words and expand_arguments(words)  # a task with no command takes the flags of "ask"
-    found = completer.get_completions(words, last)
-    if not found and (kind := _kind_of_path(completer.cli, words)):
-        found = [CompletionItem(last, type=kind)]
-    return "".join(f"{completer.format_completion(item)}\n" for item in found)
-
-
-def _kind_of_path(command: click.Command, words: list[str]) -> str | None:
-    """Return "file" or "dir" if the next word should complete as such a path, or else None.
-
-    A positional word counts as a file. An option's value is a path only if its metavar says so.
-    """
-    for word in words:
-        if isinstance(command, click.Group):
-            command = command.get_command(click.Context(command, resilient_parsing=True), word) or command
-    for flag in command.params:
-        if isinstance(flag, click.Option) and not flag.is_flag and words and words[-1] in flag.opts:
-            takes = flag.metavar or ""
-            return "dir" if takes == "DIR" else "file" if _PATHS.search(takes) else None
-    return "file"

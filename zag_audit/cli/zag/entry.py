@@ -10,7 +10,7 @@ import sys
 
 from zag_audit.core.errors import ZagError
 from zag_audit.core.folders import current_folder, find_root
-from zag_audit.runtime.quick_start import load_msgspec_alone
+from zag_audit.core.short_process import load_msgspec_alone
 
 
 def main() -> None:

@@ -39,14 +39,15 @@ def render(report: Report, read: Callable[[str], str], style: TextStyle, next_st
         step = f"{counted(hidden, 'note')} are not shown. Add --verbose, or lint one file."
         next_steps = [step, *next_steps]
     lines = [
-        *(_finding(finding, source, style) for finding in shown),
+        *[_finding(finding, source, style) for finding in shown],
         *(_obstacle(obstacle, style) for obstacle in report.obstacles),
         *_notices(report.notices, style),
         *(() if report.readability is None else _readability(report.readability, style)),
         *summary(report, style),
         *style.section("Next", next_steps),
+        "",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def _without_excess_notes(report: Report) -> list[Finding]:

@@ -13,7 +13,6 @@ from zag_audit.readers.prose.formats.asides import add_front_matter
 from zag_audit.readers.prose.formats.directives import looks_like_prose, traits_of
 from zag_audit.readers.prose.formats.html import HtmlReader
 from zag_audit.readers.prose.formats.masks import mask_extensions
-from zag_audit.readers.prose.formats.mdx_masks import mask_components
 
 _PARSER = Markdown(
     options=Options.ENABLE_TABLES
@@ -62,6 +61,8 @@ def read(source: str, path: str) -> FlatText:
     flat = FlatText()
     start = add_front_matter(flat, source)
     if "\nimport " in f"\n{source}" and _DOCUSAURUS.search(source):
+        from zag_audit.readers.prose.formats.mdx_masks import mask_components
+
         source = source[:start] + mask_components(flat, source[start:], start)
     masked = source[:start] + mask_extensions(flat, source, start, len(source), suffix_of(path) in CHUNKED)
     MarkdownReader(flat, masked, start, len(source)).read()

@@ -13,7 +13,6 @@ from zag_audit.core.patterns import LazyPattern
 from zag_audit.core.phrases import SubstringFinder
 from zag_audit.readers.prose.flat_text import GAP, OPAQUE, STOP, FlatText
 from zag_audit.readers.prose.formats.asides import add_attributes
-from zag_audit.readers.prose.formats.fences import mask_fences
 
 _CODE = r"""
     (?P<code> ^(?P<lead>[ \t>]*+)(?P<marker>(?:[-*+]|\d++[.)])[ \t]++)?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)
@@ -69,6 +68,8 @@ def mask_extensions(flat: FlatText, source: str, offset: int, end: int, is_pando
     text = source[offset:end]
     clues = _CLUES.keys_in(text)
     if is_pandoc or clues.intersection(_FENCE_CLUES):
+        from zag_audit.readers.prose.formats.fences import mask_fences
+
         text = mask_fences(flat, source, offset, end, chunks=is_pandoc)
         clues = _CLUES.keys_in(text)
     if _TABLE_CLUE in clues:

@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from zag_audit.runtime.quick_start import load_msgspec_alone
+from zag_audit.core.short_process import load_msgspec_alone
 
 DEADLINE_SECONDS = 20
 """The default time in which the hook answers. It must end before the agent's own timeout does."""
