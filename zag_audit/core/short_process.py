@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 
 
 def load_msgspec_alone() -> None:
@@ -16,7 +15,7 @@ def load_msgspec_alone() -> None:
     if "typing_extensions" not in sys.modules:
         sys.modules["typing_extensions"] = None  # type: ignore[assignment]
         try:
-            import_module("msgspec")
+            import msgspec  # noqa: F401
         finally:
             del sys.modules["typing_extensions"]
 
