@@ -209,6 +209,13 @@ RISK = "risks: [{id: leak, statement: It leaks., owner: Test team, treatment: av
         ("README.md", "![](a.png)", set()),
         pytest.param("zag-audit.yaml", "track: [nist-ai-rmf]", AI, marks=pytest.mark.slow),
         pytest.param("zag-audit.yaml", "track: [wcag-2.2]", ACCESSIBILITY, marks=pytest.mark.slow),
+        pytest.param(
+            "zag-audit.yaml",
+            "standards: [eu-accessibility-act]",
+            ACCESSIBILITY,
+            marks=pytest.mark.slow,
+        ),
+        pytest.param("zag-audit.yaml", "track: [datasheets-for-datasets]", AI, marks=pytest.mark.slow),
         pytest.param(".workspace/system.yaml", "name: Notes", AI, marks=pytest.mark.slow),
         pytest.param(".workspace/risks.yaml", RISK, {"risk.html"}, marks=pytest.mark.slow),
     ],

@@ -37,6 +37,14 @@ def test_a_command_cannot_write_a_protected_file_through_a_link(repo):
     assert "blue-sky" in run.results[0] and repo.read("notes.txt") == "blue-sky\n"
 
 
+def test_too_many_links_to_protect_are_named_as_the_cause(repo):
+    workspace(repo, FILES, COMMANDS, rule("kept", deny=["fs.write"], paths=["notes.txt"]))
+    link(repo.write("store/a", ""), **{f"store/{number}": "notes.txt" for number in range(1000)})
+    (result,) = ask(repo, [call("bash", command="sh -c 'echo x > store/0'")]).results
+    assert '1,000 more names through hard links, such as "store/0"' in result
+    assert repo.read("notes.txt") == "blue-sky\n"
+
+
 def test_git_works_beside_a_tracked_link_to_a_denied_file(repo):
     workspace(repo, *USUAL, rule("git", allow=["git.read"]))
     link(repo, twin="private/plan.txt").commit()

@@ -23,6 +23,8 @@ def test_an_ignored_file_that_a_script_changes_is_named_and_not_read(repo):
     assert [each["path"] for each in events(repo, "file.changed")] == ["dist/y"]
     assert "42-made" not in stored(repo)
     assert "such as ones that git ignores" in " ".join(repo.run("activity").out.split())
+    (session,) = repo.run("activity", "--file", "dist/x", "--format", "json").json["sessions"]
+    assert session["files_changed"] == [".env", "dist/x", "dist/y"]
 
 
 def test_a_large_build_is_flagged_with_a_few_names(repo):

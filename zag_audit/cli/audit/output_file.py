@@ -86,7 +86,10 @@ def _write(root: Path, file: Path, data: bytes, target: Destination) -> None:
     if _is_stream(file, 2):
         print_out(data, to_stderr=True)
     elif file.exists() and not file.is_file():  # a device or a pipe, which must not be replaced
-        file.write_bytes(data)
+        try:
+            file.write_bytes(data)
+        except OSError as error:  # a failed write does not name its file
+            raise OSError(error.errno, error.strerror, str(file)) from error
     else:
         write_atomically(file, data)
         # Someone who verifies a pack may have no repository, and wants no folder of notes.

@@ -5,7 +5,9 @@ import re
 from zag_audit.publish.conformance.report import followed_standards
 from zag_audit.publish.dossier.dossier import Dossier
 
-_ABOUT_AI = re.compile(r"\bAI\b|\bLLM|(?i:artificial intelligence|machine learning|agentic|model card)")
+_ABOUT_AI = re.compile(
+    r"\bAI\b|\bLLM|(?i:artificial intelligence|machine learning|agentic|model card|dataset)"
+)
 
 
 def covers_accessibility(dossier: Dossier) -> bool:
@@ -16,7 +18,9 @@ def covers_accessibility(dossier: Dossier) -> bool:
     # Rules on prose give evidence of some criteria in every project.
     is_tested = any(entry.type != "check" for each in statement.criteria for entry in each.evidence)
     is_tested = is_tested or any(each.rule for each in statement.failures)
-    is_followed = any(each.claimed or each.tracked for each in statement.criteria)
+    is_followed = any(each.claimed or each.tracked for each in statement.criteria) or any(
+        "accessib" in each.title.lower() for each in dossier.statement.standards
+    )
     return is_tested or is_followed or bool(statement.themes or statement.declared_problems)
 
 

@@ -233,7 +233,13 @@ class SandboxPlanner:
         """Extend a restriction to the hard links of its files, and return it with all its paths."""
         paths = _within_limit(limits.paths(self.watcher))
         wider = limits.with_links(self.watcher, paths)
-        return wider, paths if wider is limits else _within_limit(wider.paths(self.watcher))
+        if len(paths) + len(links := wider.denied - limits.denied) > MOST_PATHS:
+            raise SandboxError(
+                f"The files that the policy protects have {len(links):,} more names through hard links,"
+                f' such as "{"/".join(min(links))}". That is too many, so no command can run.'
+                " A person can add the folder with those links to the policy's rule."
+            )
+        return wider, _within_limit(wider.paths(self.watcher)) if links else paths
 
     def _add_own_paths(self, hidden: set[Path], read_only: set[Path], of_git: Sequence[Path]) -> None:
         """Add the paths that are hidden or read-only whatever the policy says."""

@@ -221,7 +221,10 @@ class _RunReader:
     def _command_ended(
         self, event: CommandFinished, session: SessionBuilder, requests: list[Request]
     ) -> None:
-        session.limits.update([sessions.CUT] * event.changes_cut)
+        if event.changes_cut:  # then it may name files that have no event, such as ignored ones
+            session.limits.add(sessions.CUT)
+            for path in (path for path, role in event.files.items() if role == "changed"):
+                session.add_path(session.changed, path)
         if event.output_object and any(each.capability == "git.commit" for each in requests):
             with suppress(ZagError, OSError):  # the audit of the log reports a lost output
                 output = read_object(self._root, event.output_object).decode(errors="replace")
