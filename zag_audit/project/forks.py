@@ -4,10 +4,10 @@ import os
 import pickle
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from zag_audit.core.cores import core_count
@@ -65,9 +65,8 @@ def meanwhile(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
     """
     with ExitStack() as stack:
         wait = None
-        # A child would inherit another thread's locks, and nobody would release them.
-        if sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1:
-            with suppress(OSError):
+        with suppress(OSError):
+            if sys.platform == "linux" and core_count() > 1 and _has_one_thread():
                 wait = stack.enter_context(forked(work))
 
         def result() -> R:
@@ -77,6 +76,14 @@ def meanwhile(work: Callable[[], R]) -> Iterator[Callable[[], R]]:
             return work()
 
         yield result
+
+
+def _has_one_thread() -> bool:
+    """Return whether no other thread runs, not even a library's own, such as those that write a PDF.
+
+    A fork would wait for ever for such a thread, or for a lock that it holds.
+    """
+    return len(list(Path("/proc/self/task").iterdir())) == 1
 
 
 def in_halves(work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
