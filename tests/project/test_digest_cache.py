@@ -190,7 +190,7 @@ def test_a_worker_that_reads_half_of_the_files_changes_no_result(tree, reads, mo
         return fork() or (os._exit(1) if worker == "dies" else 0)
 
     monkeypatch.setattr(forks, "ITEMS_FOR_A_WORKER", 2)
-    monkeypatch.setattr(forks.threading, "active_count", lambda: 1)
+    monkeypatch.setattr(forks, "_has_one_thread", lambda: True)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
     monkeypatch.setattr(os, "fork", start)
     assert facts(tree, cached=False) == facts(tree) == wanted
