@@ -232,7 +232,7 @@ def test_a_truncated_list_of_changes_is_flagged_in_the_log_and_on_the_card(repo)
         False,
     ]
     card = " ".join(repo.run("card", "system").out.split())
-    assert "Files changed observed at least 2" in card and "files that are not counted" in card
+    assert "Files changed observed at least 3" in card and "files that are not counted" in card
 
 
 @pytest.mark.slow
