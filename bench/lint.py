@@ -39,7 +39,7 @@ def _against_vale(scratch: Path) -> Iterator[Figure]:
         return
     vale = [str(conda_program("vale", VALE_VERSION)), "--no-exit", f"--config={config}"]
     for name, path, runs, target in (
-        ("npm's Markdown docs", "docs", 3, 20),
+        ("npm's Markdown docs", "docs", 5, 20),
         ("one README", "README.md", 11, 1.2),
     ):
         theirs, ours = compare([*vale, path], [*LINT, path], runs=runs, cwd=scratch)
