@@ -26,11 +26,9 @@ _PARSER = Markdown(
 )
 
 _BLOCKS: dict[str, BlockKind] = {
-    "Item": "item",
     "TableCell": "cell",
     "DefinitionListTitle": "label",
     "DefinitionListDefinition": "item",
-    "Paragraph": "paragraph",
 }
 _CONTAINERS = {"List", "Table", "BlockQuote", "CodeBlock"}
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
@@ -39,7 +37,6 @@ _ELEMENTS = {
     "CodeBlock": "pre",
     "Emphasis": "em",
     "Image": "img",
-    "Item": "li",
     "Link": "a",
     "Strikethrough": "del",
     "Strong": "strong",
