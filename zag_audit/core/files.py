@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from zag_audit.core.unfetched_files import POINTER, UnfetchedError, pointer_targ
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_SETTINGS_BYTES = 2**20  # the limit for a policy file too
+_CLOCK_OF_FILES = 5  # Linux's CLOCK_REALTIME_COARSE, which Python has no name for
 
 Stamp = tuple[int, int, int, int]
 """A file's ctime and mtime in nanoseconds, its size and its inode. Writing the file changes it."""
@@ -152,6 +154,11 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def time_of_files() -> int:
+    """Return the ctime that a file would get now. It lags behind the true time by up to a tick."""
+    return time.clock_gettime_ns(_CLOCK_OF_FILES) if sys.platform == "linux" else 0
 
 
 def stamp_of(file: str | os.PathLike[str]) -> Stamp | None:

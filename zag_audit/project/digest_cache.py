@@ -12,7 +12,6 @@ import os
 import signal
 import stat
 import sys
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -23,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zag_audit.core.cache import Cache
-from zag_audit.core.files import Stamp, stamp_from
+from zag_audit.core.files import Stamp, stamp_from, time_of_files
 from zag_audit.project.file_hash import ContentDigest, hash_contents
 from zag_audit.project.forks import in_halves
 from zag_audit.project.stamps import NO_STAMP, Stamps
@@ -34,7 +33,6 @@ MANY_FILES = 2_000
 
 _OPEN = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK"))
 _SMALL_BYTES = 2**20  # a file that turns out not to be plain is read twice
-_CLOCK_OF_FILES = 5  # Linux's CLOCK_REALTIME_COARSE, which Python has no name for
 # FAT has no ctime, a network's disk has another clock, and tmpfs and overlays can miss a write through mmap.
 _FILE_SYSTEMS = {"ext3", "ext4", "xfs", "btrfs", "f2fs"}
 
@@ -166,11 +164,6 @@ class DigestCache:
         if device not in self._trusted_devices:
             self._trusted_devices[device] = _file_system(descriptor) in _FILE_SYSTEMS
         return self._trusted_devices[device]
-
-
-def time_of_files() -> int:
-    """Return the ctime that a file would get now. It lags behind the true time by up to a tick."""
-    return time.clock_gettime_ns(_CLOCK_OF_FILES) if sys.platform == "linux" else 0
 
 
 def _is_plain(digest: ContentDigest, status: os.stat_result) -> bool:

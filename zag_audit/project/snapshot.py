@@ -19,9 +19,9 @@ from pathlib import Path
 
 from zag_audit.core.cache import Cache
 from zag_audit.core.errors import ZagError
-from zag_audit.core.files import stamp_from
+from zag_audit.core.files import stamp_from, time_of_files
 from zag_audit.core.location import Location
-from zag_audit.project.digest_cache import DigestCache, time_of_files
+from zag_audit.project.digest_cache import DigestCache
 from zag_audit.project.file_hash import hash_text
 from zag_audit.project.files import relative_to
 from zag_audit.project.git_index import GitIndex

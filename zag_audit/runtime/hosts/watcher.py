@@ -11,7 +11,6 @@ Invariants:
 import os
 import re
 import struct
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from ctypes import create_string_buffer
@@ -21,6 +20,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from threading import Thread
 from weakref import WeakSet
 
+from zag_audit.core.files import time_of_files
 from zag_audit.core.layout import OBJECTS
 from zag_audit.runtime.hosts.listings import Listing, list_folder
 from zag_audit.runtime.hosts.syscalls import function
@@ -31,7 +31,6 @@ _WANTED = 0xFCE | 0x0300_0000  # those, the folder's own end or move, and: only 
 _EVENT = struct.Struct("iIII")
 _MOST_CHANGES = 1_000
 _MOST_IN_TRAIL = 20_000
-_CLOCK_OF_FILES = 5  # CLOCK_REALTIME_COARSE: no later write gets an earlier time
 _SHARE_OF_WATCHES = 4  # the user's editor needs some too
 # The local file systems. On others, such as NFS, a file can change with no inotify event.
 _LOCAL_FILE_SYSTEMS = {
@@ -54,7 +53,7 @@ class Trail:
         self.folders: set[str] = set()
         """Those of the paths at which a folder came or went."""
         self._watcher, self._inside = watcher, f"{watcher.root}/"
-        self._start = time.clock_gettime_ns(_CLOCK_OF_FILES)
+        self._start = time_of_files()  # no later write gets an earlier time
 
     def add(self, file: str, mask: int) -> None:
         if (path := file.removeprefix(self._inside)) == file or (mask & _IS_FOLDER and mask & _WRITTEN):
